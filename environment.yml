@@ -16,8 +16,10 @@ dependencies:
   - ninja
   - diffutils
   - benchmark
+  - bubblewrap
   - cli11
   - doctest
   - fmt
+  - libarchive
   - nlohmann_json
   - yaml-cpp

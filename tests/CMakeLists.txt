@@ -55,6 +55,8 @@ clinic_test_suite(ptx clinic_sim clinic_report)
 clinic_test_suite(report clinic_grader)
 clinic_test_suite(problems clinic_problems)
 clinic_test_suite(grader clinic_grader)
+clinic_test_suite(classroom clinic_classroom LibArchive::LibArchive nlohmann_json::nlohmann_json)
+add_dependencies(classroom_tests clinic)
 clinic_test_suite(cli clinic_grader nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests clinic)
 

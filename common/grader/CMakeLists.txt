@@ -1,3 +1,4 @@
+add_subdirectory(classroom)
 add_subdirectory(driver)
 
 clinic_layer(grader STATIC clinic_problems Threads::Threads ${CMAKE_DL_LIBS})
