@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <future>
 #include <stdexcept>
-#include <thread>
 
 #include "grader/build_errors.hpp"
 #include "grader/files.hpp"
@@ -131,8 +130,7 @@ std::vector<Built> compile_all(const BuildRequest& request, const fs::path& scra
     }
   };
   std::vector<std::future<void>> others;
-  while (others.size() + 1 <
-         std::min<std::size_t>(objects.size(), std::thread::hardware_concurrency())) {
+  while (others.size() + 1 < std::min<std::size_t>(objects.size(), usable_cores())) {
     others.push_back(std::async(std::launch::async, work));
   }
   work();

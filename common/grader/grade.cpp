@@ -96,6 +96,11 @@ std::vector<Outcome> simulate(Verdict& verdict, const Lesson& lesson, const Runn
   return outcomes;
 }
 
+std::vector<Trial> plan_lesson(const Lesson& lesson, const GradeOptions& options) {
+  return plan_trials(*lesson.problem, options.size.value_or(lesson.size), options.seed,
+                     lesson.more_sizes);
+}
+
 Verdict grade(const Lesson& lesson, const fs::path& file, const GradeOptions& options) {
   const problems::Problem& problem = *lesson.problem;
   const problems::Shape size = options.size.value_or(lesson.size);
@@ -114,14 +119,13 @@ Verdict grade(const Lesson& lesson, const fs::path& file, const GradeOptions& op
       if (stage.stage != Stage::build && stage.stage != Stage::gpu)
         stage.detail = "needs the simulator";
     }
-    run_on_gpu(verdict, *gpu_build, plan_trials(problem, size, options.seed, lesson.more_sizes), {},
-               options.host_seconds);
+    run_on_gpu(verdict, *gpu_build, plan_lesson(lesson, options), {}, options.host_seconds);
     return verdict;
   }
 
   // The references are computed while nvcc runs.
   auto plan = std::async(std::launch::async, [&] {
-    return plan_trials(problem, size, options.seed, lesson.more_sizes);
+    return options.trials != nullptr ? *options.trials : plan_lesson(lesson, options);
   });
   const ScratchFolder scratch;
   const Built built = build_program(request, scratch.path(), options.stop);

@@ -9,6 +9,7 @@
 #include "grader/build.hpp"
 #include "grader/lesson.hpp"
 #include "grader/runner.hpp"
+#include "grader/sandbox.hpp"
 #include "report/trace.hpp"
 #include "report/verdict.hpp"
 
@@ -28,7 +29,15 @@ struct GradeOptions {
   std::stop_token stop;  // Once a stop is requested, `grade` throws Cancelled.
   // Receives the trace of the simulated trial that failed, or else of the first.
   report::Trace* trace = nullptr;
+  // For a file that is not the user's own. It is then graded on the simulator alone, nothing is
+  // cached, and the verdict calls it kernel.cu.
+  const Sandbox* sandbox = nullptr;
+  bool one_core = false;  // The caller keeps the other cores busy with other files.
+  const std::vector<Trial>* trials = nullptr;  // From `plan_lesson`, to share among files.
 };
+
+// The inputs and right answers that `grade` uses with these options.
+std::vector<Trial> plan_lesson(const Lesson& lesson, const GradeOptions& options);
 
 // How to build a file for the simulator, so that trials of the problem can run it.
 BuildRequest build_request(const problems::Problem& problem, const std::filesystem::path& file);

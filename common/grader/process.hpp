@@ -12,6 +12,9 @@
 
 namespace clinic::grader {
 
+// The cores that this process may run on, which a scheduler or `taskset` may have narrowed.
+int usable_cores();
+
 struct Limits {
   // Processor time, so that a busy machine does not change a verdict. A child that only waits is
   // stopped after ten times as long.

@@ -1,7 +1,5 @@
 #include "grader/runner.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <thread>
@@ -126,11 +124,6 @@ Outcome run_trial(const Runner& runner, const Trial& trial, bool profile,
   }
   if (runner.simulated) hold_to_lesson_rules(record, outcome);
   return outcome;
-}
-
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 }  // namespace
