@@ -29,8 +29,8 @@ struct QuotedLine {
 };
 
 // The lines in the file's order, without the indentation that they share.
-std::vector<QuotedLine> quote(const std::vector<Location>& locations) {
-  const auto source = split_lines(read_file(locations.front().file).value_or(""));
+std::vector<QuotedLine> quote(const std::vector<Location>& locations, std::string_view text) {
+  const auto source = split_lines(text);
   std::vector<QuotedLine> lines;
   std::size_t indent = std::string::npos;
   for (const Location& location : locations) {
@@ -44,6 +44,18 @@ std::vector<QuotedLine> quote(const std::vector<Location>& locations) {
   }
   for (QuotedLine& line : lines) line.code.erase(0, indent);
   return lines;
+}
+
+// The first rows of a long line. The later ones stand four columns further in than the line does.
+std::vector<std::string> hanging_rows(const std::string& line, std::size_t columns) {
+  std::vector<std::string> rows{wrap(line, columns).front()};
+  const std::size_t rest = line.find_first_not_of(' ', rows.front().size());
+  if (rest == std::string::npos) return rows;
+  const std::string indent(std::min(line.find_first_not_of(' '), columns / 4) + 4, ' ');
+  for (const std::string& row : wrap(line.substr(rest), columns - indent.size())) {
+    if (rows.size() < kMostSourceRows) rows.push_back(indent + row);
+  }
+  return rows;
 }
 
 bool takes_colour(int descriptor) {
@@ -85,6 +97,24 @@ Terminal Terminal::for_standard_error() {
   return {takes_colour(STDERR_FILENO), std::filesystem::current_path()};
 }
 
+Terminal Terminal::quoting_only(Sources sources) const {
+  Terminal terminal = *this;
+  terminal.sources_ = std::move(sources);
+  return terminal;
+}
+
+Terminal Terminal::unwrapped() const {
+  Terminal terminal = *this;
+  terminal.prose_columns_ = std::string::npos;
+  return terminal;
+}
+
+std::string Terminal::source_of(const std::string& file) const {
+  if (!sources_) return read_file(file).value_or("");
+  const auto found = sources_->find(file);
+  return found == sources_->end() ? "" : found->second;
+}
+
 std::string Terminal::shorten(const std::filesystem::path& path) const {
   const std::filesystem::path relative = path.lexically_relative(folder_);
   const bool inside = !relative.empty() && *relative.begin() != "..";
@@ -109,11 +139,11 @@ std::string Terminal::paint(std::string_view style, std::string_view text) const
 std::string Terminal::paragraph(std::string_view style, std::string_view tag,
                                 std::string_view text) const {
   const std::string whole = fmt::format("{}: {}", tag, tidy(text));
-  const std::string first = wrap(whole, kColumns).front();
+  const std::string first = wrap(whole, prose_columns_).front();
   std::string result = paint(style, tag) + first.substr(tag.size()) + '\n';
   const std::size_t rest = whole.find_first_not_of(' ', first.size());
   if (rest == std::string::npos) return result;
-  for (const std::string& line : wrap(whole.substr(rest), kColumns - 6)) {
+  for (const std::string& line : wrap(whole.substr(rest), prose_columns_ - 6)) {
     result += fmt::format("      {}\n", line);
   }
   return result;
@@ -124,7 +154,7 @@ std::string Terminal::excerpt(const std::vector<Location>& locations) const {
   const Location& first = locations.front();
   std::string text = fmt::format(" {} {}{}\n", paint(kBlue, "-->"), shorten(first.file),
                                  first.line > 0 ? fmt::format(":{}", first.line) : "");
-  const std::vector<QuotedLine> lines = quote(locations);
+  const std::vector<QuotedLine> lines = quote(locations, source_of(first.file));
   if (lines.empty()) return text;
 
   const std::size_t digits = fmt::formatted_size("{}", lines.back().number);
@@ -189,8 +219,8 @@ std::string Terminal::listing(const std::vector<Finding>& findings, std::size_t 
     text += render(findings[i]) + '\n';
   }
   if (findings.size() > most) {
-    text += fmt::format("{} more findings are not shown; --json lists them all.\n\n",
-                        findings.size() - most);
+    text += fmt::format("{} more findings are not shown{}.\n\n", findings.size() - most,
+                        sources_ ? "" : "; --json lists them all");
   }
   return text;
 }
@@ -199,9 +229,8 @@ std::string Terminal::printed_output(const std::string& output) const {
   const auto lines = split_lines(output);
   std::string text = "The program printed:\n";
   for (std::size_t i = 0; i < std::min(lines.size(), kMostOutputLines); ++i) {
-    const auto rows = wrap(tidy(lines[i]), kColumns - 4);
-    for (std::size_t row = 0; row < std::min(rows.size(), kMostSourceRows); ++row) {
-      text += fmt::format("  | {}\n", rows[row]);
+    for (const std::string& row : hanging_rows(tidy(lines[i]), kColumns - 4)) {
+      text += fmt::format("  | {}\n", row);
     }
   }
   if (lines.size() > kMostOutputLines) text += "  (and more)\n";
@@ -224,11 +253,14 @@ std::string Terminal::stage_table(const Verdict& verdict) const {
   return text;
 }
 
+std::string Terminal::evidence(const Verdict& verdict) const {
+  const std::string findings = listing(verdict.findings, kMostLessonFindings);
+  return verdict.output.empty() ? findings : findings + printed_output(verdict.output) + '\n';
+}
+
 std::string Terminal::render(const Verdict& verdict) const {
   std::string text = paragraph(kBold, printable(verdict.lesson), verdict.title) + '\n';
-  text += listing(verdict.findings, kMostLessonFindings);
-  if (!verdict.output.empty()) text += printed_output(verdict.output) + '\n';
-  text += stage_table(verdict) + '\n';
+  text += evidence(verdict) + stage_table(verdict) + '\n';
 
   const std::string file = shorten(verdict.file);
   if (const auto stage = verdict.failed_stage()) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -27,10 +29,20 @@ class Terminal {
   static Terminal for_standard_output();
   static Terminal for_standard_error();
 
+  // By the names that findings give them.
+  using Sources = std::map<std::string, std::string>;
+  // For someone else's report: it quotes these sources and reads no file, since `#line` lets a
+  // program name any path.
+  [[nodiscard]] Terminal quoting_only(Sources sources) const;
+  // For a page, which breaks the lines of prose itself.
+  [[nodiscard]] Terminal unwrapped() const;
+
   // Quotes the source lines from the files that the finding names.
   [[nodiscard]] std::string render(const Finding& finding) const;
   [[nodiscard]] std::string render(const Verdict& verdict) const;
   [[nodiscard]] std::string render(const Diagnosis& diagnosis) const;
+  // The verdict's findings and what its program printed, each followed by an empty line.
+  [[nodiscard]] std::string evidence(const Verdict& verdict) const;
   [[nodiscard]] std::string shorten(const std::filesystem::path& path) const;
   [[nodiscard]] std::string paint(std::string_view style, std::string_view text) const;
   // "tag: text", with the later lines indented.
@@ -39,6 +51,7 @@ class Terminal {
 
  private:
   [[nodiscard]] std::string tidy(std::string_view text) const;
+  [[nodiscard]] std::string source_of(const std::string& file) const;
   [[nodiscard]] std::string excerpt(const std::vector<Location>& locations) const;
   [[nodiscard]] std::string listing(const std::vector<Finding>& findings, std::size_t most) const;
   [[nodiscard]] std::string printed_output(const std::string& output) const;
@@ -46,6 +59,8 @@ class Terminal {
 
   bool colour_;
   std::filesystem::path folder_;
+  std::optional<Sources> sources_;
+  std::size_t prose_columns_ = kColumns;
 };
 
 // Whether it is a terminal that understands escape sequences.

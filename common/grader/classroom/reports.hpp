@@ -20,6 +20,9 @@ struct Work {
 // By the student's and the lesson's places. Called for one at a time, so that memory stays flat.
 using WorkLoader = std::function<std::optional<Work>(std::size_t student, std::size_t lesson)>;
 
+// What `clinic check` would print for it, without colour. It quotes nothing but `work.source`.
+std::string plain_report(const Work& work);
+
 // Throws, naming the cause, unless the platform's own sheet can be filled in.
 void check_worksheet(const std::filesystem::path& worksheet);
 
