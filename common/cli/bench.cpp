@@ -40,9 +40,10 @@ std::vector<grader::Lesson> lessons_to_time(const BenchOptions& options) {
     lessons = {lesson};
   }
   std::erase_if(lessons, [](const grader::Lesson& lesson) { return !is_speed_lesson(lesson); });
-  if (options.size) {  // Before anything is built.
-    for (const grader::Lesson& lesson : lessons)
-      problems::parse_shape(*lesson.problem, *options.size);
+  if (lessons.empty()) throw std::invalid_argument("this copy of the course has no speed lessons");
+  for (const grader::Lesson& lesson : lessons) {  // Before anything is built.
+    if (options.size) problems::parse_shape(*lesson.problem, *options.size);
+    if (options.solution) grader::solution_of(lesson);
   }
   return lessons;
 }
@@ -83,9 +84,10 @@ int time_lesson(const grader::Lesson& lesson, const BenchOptions& options, const
   const grader::ScratchFolder scratch;
   const std::filesystem::path starter = scratch.path() / "starter.cu";
   grader::write_file(starter, grader::Starter(lesson).text());
-  auto building = std::async(std::launch::async, build_library,
-                             options.solution ? starter : lesson.solution_file, gpu,
-                             scratch.path() / "companion");
+  const bool beside_starter = options.solution || !lesson.has_solution();
+  auto building =
+      std::async(std::launch::async, build_library, beside_starter ? starter : lesson.solution_file,
+                 gpu, scratch.path() / "companion");
   const grader::Built library = build_library(file, gpu, scratch.path() / "ours");
   const grader::Built companion = building.get();
   for (const grader::Built* built : {&library, &companion}) {
@@ -99,7 +101,7 @@ int time_lesson(const grader::Lesson& lesson, const BenchOptions& options, const
   grader::Command command{
       .arguments = {grader::installation().build / "bin" / "clinic_bench", lesson.name,
                     std::string(lesson.problem->name), results_file, library.file,
-                    options.solution ? "starter" : "solution", companion.file},
+                    beside_starter ? "starter" : "solution", companion.file},
       .folder = scratch.path(),
       .limits = kBenchLimits};
   if (options.size) command.arguments.push_back(*options.size);
@@ -138,10 +140,9 @@ int bench(const BenchOptions& options) {
       if (outcome != kPassed && status != kFault) status = outcome;
     }
   } else {
-    fmt::print(stderr,
-               "Nothing was timed: {}.\n"
-               "Here is what the simulator counts; docs/performance.md has times on an H100.\n",
-               search.why_not);
+    fmt::print(stderr, "Nothing was timed: {}.\nHere is what the simulator counts{}.\n",
+               search.why_not,
+               lessons.front().has_solution() ? "; docs/performance.md has times on an H100" : "");
     for (const grader::Lesson& lesson : lessons) show_counters(lesson, options);
     status = kNotJudged;
   }

@@ -46,8 +46,10 @@ int check(const CheckOptions& options) {
   if (options.html) settings.trace = &trace;
   const report::Verdict verdict =
       options.solution || options.file
-          ? grader::recall_or_grade(lesson, options.file.value_or(lesson.solution_file), settings,
-                                    afresh)
+          ? grader::recall_or_grade(
+                lesson,
+                options.file ? std::filesystem::path(*options.file) : grader::solution_of(lesson),
+                settings, afresh)
           : Progress::of_course().attempt(lesson, settings, afresh);
 
   if (options.json == "-") {

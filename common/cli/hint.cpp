@@ -50,8 +50,10 @@ int hint(const grader::Lesson& lesson) {
   }
   if (seen + 1 < hints.size()) {
     fmt::print("For the next one: ./clinic hint {}\n", lesson.number());
-  } else {
+  } else if (lesson.has_solution()) {
     fmt::print("There are no more hints. For the fix: ./clinic solution {}\n", lesson.number());
+  } else {
+    fmt::print("There are no more hints.\n");
   }
   return kPassed;
 }

@@ -71,14 +71,14 @@ void print_diff_line(const report::Terminal& terminal, const std::string& line) 
 }  // namespace
 
 int solution(const grader::Lesson& lesson, bool confirmed) {
+  const std::string fixed = grader::read_source(grader::solution_of(lesson));
   if (!confirmed && !Progress::of_course().is_solved(lesson) && !wants_spoiler(lesson)) {
     return kPassed;
   }
   const auto terminal = report::Terminal::for_standard_output();
   const bool exists = std::filesystem::exists(lesson.student_file);
   const std::vector<std::string> lines =
-      difference(exists ? grader::read_source(lesson.student_file) : "",
-                 grader::read_source(lesson.solution_file));
+      difference(exists ? grader::read_source(lesson.student_file) : "", fixed);
   if (lines.empty()) {
     fmt::print("Your file is the same as the solution.\n");
     return kPassed;

@@ -8,6 +8,7 @@ namespace clinic::grader {
 struct Installation {
   std::filesystem::path course;   // Holds lessons/ and solutions/. CLINIC_COURSE names another.
   std::filesystem::path state;    // The course's .clinic/: progress and the compile cache.
+  std::filesystem::path source;   // The harness's source, with the course that it came with.
   std::filesystem::path headers;  // Holds clinic.cuh.
   std::filesystem::path docs;
   std::filesystem::path build;  // Holds bin/ and lib/.

@@ -67,6 +67,7 @@ Lesson load_lesson(const fs::path& course, const std::string& name) {
     lesson.name = name;
     lesson.student_file = course / "lessons" / name / "kernel.cu";
     lesson.solution_file = course / "solutions" / name / "kernel.cu";
+    lesson.starter_file = course / starter_path(name);
     return lesson;
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("{}: {}", manifest.string(), error.what()));
@@ -74,6 +75,17 @@ Lesson load_lesson(const fs::path& course, const std::string& name) {
 }
 
 }  // namespace
+
+fs::path starter_path(const std::string& lesson_name) {
+  return fs::path("starters") / (lesson_name + ".txt");
+}
+
+const fs::path& solution_of(const Lesson& lesson) {
+  if (!lesson.has_solution()) {
+    throw std::runtime_error("this copy of the course has no solution to " + lesson.name);
+  }
+  return lesson.solution_file;
+}
 
 std::vector<Lesson> load_lessons(const fs::path& course) {
   std::set<std::string> names;

@@ -26,9 +26,21 @@ struct Lesson {
   std::optional<double> most_reads;  // How many times over the kernels may read the inputs.
   std::filesystem::path student_file;
   std::filesystem::path solution_file;
+  std::filesystem::path starter_file;  // Only a copy without the solutions has it.
 
+  [[nodiscard]] bool has_solution() const { return std::filesystem::exists(solution_file); }
+  [[nodiscard]] std::filesystem::path course() const {
+    return student_file.parent_path().parent_path().parent_path();
+  }
   [[nodiscard]] std::string number() const { return name.substr(0, name.find('_')); }
 };
+
+// Where a copy without the solutions keeps the starter, within the course. The extension keeps it
+// from being taken for a student's work.
+std::filesystem::path starter_path(const std::string& lesson_name);
+
+// The lesson's solution_file. Throws std::runtime_error, saying so, if this copy has none.
+const std::filesystem::path& solution_of(const Lesson& lesson);
 
 // In the course's order. Throws std::runtime_error, naming the file, if a lesson.yaml is wrong.
 std::vector<Lesson> load_lessons(const std::filesystem::path& course);

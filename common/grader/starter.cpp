@@ -5,12 +5,23 @@
 #include <stdexcept>
 
 #include "grader/process.hpp"
+#include "report/text.hpp"
 
 namespace clinic::grader {
 
-Starter::Starter(const Lesson& lesson)
-    : fix_(lesson.solution_file, patch_path(lesson), Patch::Direction::to_solution,
-           "`clinic starters --record` writes it") {}
+Starter::Starter(const Lesson& lesson) {
+  if (lesson.has_solution()) {
+    text_ = fix_.emplace(lesson.solution_file, patch_path(lesson), Patch::Direction::to_solution,
+                         "`clinic starters --record` writes it")
+                .variant();
+  } else if (const auto stored = report::read_file(lesson.starter_file)) {
+    text_ = report::plain_lines(*stored);
+  } else {
+    throw std::runtime_error(fmt::format("the starter of {} is lost: there is neither {} nor {}",
+                                         lesson.name, lesson.starter_file.string(),
+                                         lesson.solution_file.string()));
+  }
+}
 
 std::filesystem::path patch_path(const Lesson& lesson) {
   return lesson.solution_file.parent_path() / "fix.patch";
@@ -20,7 +31,7 @@ std::string current_patch(const Lesson& lesson) {
   const std::string label = fmt::format("--label=lessons/{}/kernel.cu", lesson.name);
   const ProcessResult diff =
       run_process({.arguments = {"diff", "-U0", "--strip-trailing-cr", label, label,
-                                 lesson.student_file, lesson.solution_file}});
+                                 lesson.student_file, solution_of(lesson)}});
   if (diff.succeeded()) {
     throw std::runtime_error(
         fmt::format("{} equals its solution, so it is no starter", lesson.student_file.string()));
