@@ -1,0 +1,29 @@
+// Grading papers in the sandbox, one to a core.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <stop_token>
+#include <vector>
+
+#include "grader/classroom/marking.hpp"
+#include "grader/sandbox.hpp"
+
+namespace clinic::classroom {
+
+struct Workforce {
+  int jobs = 1;
+  std::stop_token stop;
+  // Called after each paper, by one thread at a time, with the number done and the failures so far.
+  std::function<void(std::size_t done, const Failures& failures)> on_progress;
+};
+
+// One for each core that we may use, but no more than the free memory allows.
+int affordable_jobs();
+
+// Stores each verdict as soon as it is known. Papers of one lesson should be together, because they
+// share its trials. Throws grader::Cancelled after Ctrl-C or a stop.
+Failures grade_papers(const std::vector<Paper>& papers, const Results& results,
+                      const grader::Sandbox& sandbox, const Workforce& workforce);
+
+}  // namespace clinic::classroom

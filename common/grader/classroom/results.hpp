@@ -1,0 +1,55 @@
+// Handed-in texts and their verdicts, kept on disk.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/lesson.hpp"
+#include "report/verdict.hpp"
+
+namespace clinic::classroom {
+
+// One text for one lesson, however many students handed it in.
+struct Paper {
+  const grader::Lesson* lesson = nullptr;
+  std::string digest;
+};
+
+// One that nobody can guess, and that JSON holds exactly.
+std::uint64_t random_seed();
+
+// A verdict is found again only while all that decides it is unchanged: the text, the lesson's
+// manifest, the seed, the harness and the toolkit. Threads, processes and machines may share the
+// folder.
+class Results {
+ public:
+  Results(std::filesystem::path folder, std::uint64_t seed,
+          const std::vector<grader::Lesson>& lessons);
+
+  // The store for `collect`, given the same folder.
+  static std::filesystem::path texts_in(const std::filesystem::path& folder) {
+    return folder / "texts";
+  }
+
+  [[nodiscard]] std::uint64_t seed() const { return seed_; }
+  // Throws if it is missing.
+  [[nodiscard]] std::string text(const Paper& paper) const;
+  // The same on any machine with the same course, harness and toolkit.
+  [[nodiscard]] std::string key(const Paper& paper) const;
+  // Nothing if there is none, or if it is damaged.
+  [[nodiscard]] std::optional<report::Verdict> load(const Paper& paper) const;
+  void store(const Paper& paper, const report::Verdict& verdict) const;
+
+ private:
+  [[nodiscard]] std::filesystem::path entry(const Paper& paper) const;
+
+  std::filesystem::path folder_;
+  std::uint64_t seed_;
+  std::map<std::string, std::string> recipes_;  // By the lesson's name.
+};
+
+}  // namespace clinic::classroom
