@@ -16,7 +16,8 @@ enum class Platform : std::uint8_t { folders, canvas, moodle };
 
 struct HandedIn {
   std::string origin;  // Its path within the folder or the zip.
-  std::string digest;  // Of its text, with LF line ends and no byte order mark.
+  std::string digest;  // Of its text, with LF line ends and no byte order mark. No two
+                       // different texts in one store have the same.
 };
 
 struct Student {
@@ -43,9 +44,11 @@ struct Roster {
 std::filesystem::path collected_file(const std::filesystem::path& store, const std::string& digest);
 
 // Places files among all the course's `lessons`, and copies those of `wanted` into `store`, one at
-// a time. Throws if the input as a whole cannot be read, or is past a limit.
+// a time. Throws if the input as a whole cannot be read, or is past a limit. `output` is the folder
+// around `store`, if there is one: where it lies within the input, it is no student's.
 Roster collect(const std::filesystem::path& input, const std::vector<grader::Lesson>& lessons,
-               const std::vector<grader::Lesson>& wanted, const std::filesystem::path& store);
+               const std::vector<grader::Lesson>& wanted, const std::filesystem::path& store,
+               const std::filesystem::path& output = {});
 
 // The same for a folder that holds the work of one student, in whatever form.
 Roster collect_one(const std::filesystem::path& folder, const std::vector<grader::Lesson>& lessons,

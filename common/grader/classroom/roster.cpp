@@ -1,0 +1,121 @@
+#include "grader/classroom/roster.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <system_error>
+#include <tuple>
+
+#include "grader/classroom/roster_pile.hpp"
+
+namespace clinic::classroom {
+namespace intake {
+namespace {
+
+constexpr std::uint64_t kMostClassEntries = 1000000;
+constexpr std::uint64_t kMostClassGiB = 1024;
+
+void walk_input(const std::filesystem::path& input, const std::filesystem::path& left_out,
+                const Visitor& visit) {
+  try {
+    if (is_directory(input)) return walk_folder(input, left_out, visit);
+    if (!is_regular_file(input)) throw std::runtime_error("there is no such folder or zip");
+    Allowance allowance{kMostClassEntries, kMostClassGiB << 30U};
+    walk_archive(input, allowance, visit);
+  } catch (const std::system_error&) {
+    throw;  // It names its own file.
+  } catch (const std::length_error&) {
+    throw std::runtime_error(fmt::format("{} holds over {} files or {} GiB; grade it in parts",
+                                         input.string(), kMostClassEntries, kMostClassGiB));
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("cannot read {}: {}", input.string(), error.what()));
+  }
+}
+
+std::string name_of_input(const std::filesystem::path& input) {
+  const std::string name = unicode_name(weakly_canonical(absolute(input)).filename());
+  return is_directory(input) ? name : file_name(name).stem;
+}
+
+bool may_be_work(const Entry& entry) {
+  const Form form = file_name(entry.path.back()).form;
+  return entry.kind != FileKind::folder &&
+         (form == Form::source || form == Form::archive || form == Form::other_archive);
+}
+
+Roster gather(const std::filesystem::path& input, const std::filesystem::path& left_out,
+              const Layout& layout, const Assignment& assignment) {
+  struct Member {
+    Pile pile;
+    bool late = false;
+  };
+  std::map<std::pair<std::string, std::string>, Member> members;  // By name and id.
+  if (layout.alone) members.try_emplace({*layout.alone, ""}, Member{Pile(assignment)});
+  Roster roster{.platform = layout.platform};
+  walk_input(input, left_out, [&](const Entry& entry) {
+    if (const auto owned = layout.owner(entry)) {
+      const Student& who = owned->student;
+      Member& member =
+          members.try_emplace({who.name, who.id}, Member{Pile(assignment)}).first->second;
+      member.late |= who.late;
+      member.pile.add(entry, *owned);
+    } else if (may_be_work(entry)) {
+      roster.unplaced.push_back(
+          {spelled(entry.path), layout.platform == Platform::folders || entry.escapes
+                                    ? "lies in no student's folder; move it into one"
+                                    : "its name does not say whose it is; begin it as that "
+                                      "student's other files begin"});
+    }
+  });
+  for (const auto& [key, member] : members) {
+    roster.students.push_back({key.first, key.second, member.late,
+                               member.pile.settle(roster.students.size(), roster.unplaced)});
+  }
+  for (Unplaced& file : roster.unplaced) {
+    if (file.origin.empty()) file.origin = roster.students.at(file.student.value_or(0)).name;
+  }
+  std::ranges::sort(roster.unplaced, {}, [](const Unplaced& file) {
+    return std::tie(file.student, file.origin, file.reason);
+  });
+  return roster;
+}
+
+Assignment assignment_of(const std::vector<grader::Lesson>& lessons,
+                         const std::vector<grader::Lesson>& wanted,
+                         const std::filesystem::path& store) {
+  Assignment assignment{.lessons = lessons, .store = absolute(store)};
+  for (const grader::Lesson& lesson : wanted) assignment.wanted.insert(lesson.name);
+  return assignment;
+}
+
+}  // namespace
+}  // namespace intake
+
+Roster collect(const std::filesystem::path& input, const std::vector<grader::Lesson>& lessons,
+               const std::vector<grader::Lesson>& wanted, const std::filesystem::path& store,
+               const std::filesystem::path& output) {
+  const std::filesystem::path& left_out = output.empty() ? store : output;
+  if (std::error_code absent; equivalent(input, left_out, absent)) {
+    throw std::runtime_error("the grades need a folder of their own, not " + input.string());
+  }
+  const intake::Layout layout = intake::find_layout(
+      [&](const intake::Visitor& visit) { intake::walk_input(input, left_out, visit); },
+      intake::name_of_input(input), lessons);
+  Roster roster =
+      intake::gather(input, left_out, layout, intake::assignment_of(lessons, wanted, store));
+  if (roster.students.empty()) {
+    throw std::runtime_error(fmt::format(
+        "there are no students in {}: it needs a folder for each, or Canvas's or Moodle's files",
+        input.string()));
+  }
+  return roster;
+}
+
+Roster collect_one(const std::filesystem::path& folder, const std::vector<grader::Lesson>& lessons,
+                   const std::vector<grader::Lesson>& wanted, const std::filesystem::path& store) {
+  return intake::gather(folder, store, {.alone = intake::name_of_input(folder)},
+                        intake::assignment_of(lessons, wanted, store));
+}
+
+}  // namespace clinic::classroom
