@@ -1,5 +1,6 @@
 add_subdirectory(classroom)
 add_subdirectory(driver)
+add_subdirectory(warden)
 
 clinic_layer(grader STATIC clinic_problems Threads::Threads ${CMAKE_DL_LIBS})
 configure_file(installation.cpp.in installation.cpp @ONLY)
@@ -10,5 +11,5 @@ clinic_compile_together(clinic_grader)
 # included header passes through the digest in files.cpp.
 target_compile_options(clinic_grader PRIVATE -O0)
 set_source_files_properties(files.cpp PROPERTIES COMPILE_OPTIONS -O1)
-# What the grader links with a lesson.
-add_dependencies(clinic_grader clinic_driver clinic_runtime)
+# What the grader links with a lesson, and what it runs one under.
+add_dependencies(clinic_grader clinic_driver clinic_runtime clinic_warden)

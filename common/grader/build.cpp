@@ -23,6 +23,7 @@ namespace fs = std::filesystem;
 using Arguments = std::vector<std::string>;
 
 constexpr std::uintmax_t kMostSourceBytes = 4 << 20;
+constexpr int kConfinedToolSeconds = 30;
 
 void append(Arguments& arguments, const Arguments& more) {
   arguments.insert(arguments.end(), more.begin(), more.end());
@@ -110,11 +111,19 @@ std::string add_definitions(const std::vector<std::string>& definitions, Argumen
 }
 
 // The tools' messages are parsed, so they must be in English. Their temporary files go with ours.
-ProcessResult run_tool(Arguments arguments, const fs::path& scratch, const std::stop_token& stop) {
-  return run_process({.arguments = std::move(arguments),
-                      .folder = scratch,
-                      .environment = {{"LC_ALL", "C"}, {"TMPDIR", "."}}},
-                     stop);
+ProcessResult run_tool(Arguments arguments, const BuildRequest& request, const fs::path& scratch,
+                       const std::stop_token& stop) {
+  Command command{.arguments = std::move(arguments),
+                  .folder = scratch,
+                  .environment = {{"LC_ALL", "C"}, {"TMPDIR", "."}}};
+  if (request.cell != nullptr) {
+    // A source can make the tools print anything, so here the sandbox judges the machine.
+    command.limits.seconds = kConfinedToolSeconds;
+    return request.cell->run(command, scratch, stop);
+  }
+  ProcessResult result = run_process(command, stop);
+  if (!result.succeeded()) throw_if_machine_failed(result);
+  return result;
 }
 
 // In the sources' order, on all cores.
@@ -236,23 +245,31 @@ Built compile(const fs::path& source, const BuildRequest& request, const fs::pat
   }
   folders.push_back(file.parent_path());
 
+  const fs::path object = scratch / "source.o";
+  append(arguments, {"-o", "source.o", "-c", name_for_nvcc(file, language, preamble, scratch)});
+  if (request.cell != nullptr) {
+    const ProcessResult result = run_tool(std::move(arguments), request, scratch, stop);
+    if (result.succeeded()) return {.file = object};
+    return {.findings = compile_errors(file, result, MayRead::only_the_source)};
+  }
+
   std::string recipe = toolkit_identity() + preamble;
   for (const std::string& argument : arguments) recipe += argument + '\0';
   const CacheEntry cached(installation().state / "cache", recipe + file.string() + '\0' + text,
                           folders);
-  const fs::path object = scratch / "source.o";
   if (const auto content = cached.load()) {
     write_file(object, *content);
     return {.file = object, .inputs = cached.inputs()};
   }
 
-  append(arguments, {"-MD", "-MF", "source.d", "-o", "source.o", "-c",
-                     name_for_nvcc(file, language, preamble, scratch)});
-  const ProcessResult result = run_tool(std::move(arguments), scratch, stop);
+  append(arguments, {"-MD", "-MF", "source.d"});
+  const ProcessResult result = run_tool(std::move(arguments), request, scratch, stop);
   std::vector<std::string> inputs =
       prerequisites(report::read_file(scratch / "source.d").value_or(""));
   std::erase(inputs, "source" + language);  // Our own wrapper, which the recipe covers.
-  if (!result.succeeded()) return {.findings = compile_errors(file, result), .inputs = inputs};
+  if (!result.succeeded()) {
+    return {.findings = compile_errors(file, result, MayRead::any_file), .inputs = inputs};
+  }
   // An edit that was saved meanwhile must not be filed under the old text.
   if (report::read_file(file) == text) cached.store(report::read_file(object).value(), inputs);
   return {.file = object, .inputs = inputs};
@@ -274,11 +291,11 @@ Built build_program(const BuildRequest& request, const fs::path& scratch,
   }
   append(arguments, request.link_flags);
   append(arguments, runtime_flags(request));
-  ProcessResult result = run_tool(arguments, scratch, stop);
+  ProcessResult result = run_tool(arguments, request, scratch, stop);
   if (const auto source = stand_ins_for(undefined_symbols(result)); source && simulated) {
     write_file(scratch / "stand_ins.c", *source);
     arguments.insert(arguments.begin() + 1, {"-x", "c", "stand_ins.c", "-x", "none"});
-    result = run_tool(arguments, scratch, stop);
+    result = run_tool(arguments, request, scratch, stop);
   }
   if (result.succeeded()) return {.file = scratch / "program", .inputs = inputs};
   return {.findings = link_errors(result, simulated), .inputs = inputs};

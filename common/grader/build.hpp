@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/sandbox.hpp"
 #include "report/finding.hpp"
 
 namespace clinic::grader {
@@ -19,6 +20,8 @@ struct BuildRequest {
   std::optional<std::string> gpu_architecture;         // Such as "sm_90". Nothing: the simulator.
   std::vector<std::string> definitions;                // NAME or NAME=VALUE, with any characters.
   std::string standard = "c++17";
+  // Confines the tools. Nothing is then cached, and the inputs are not known.
+  const Cell* cell = nullptr;
 };
 
 // An object or an executable, or the findings that say why there is none.

@@ -21,6 +21,7 @@ using report::Kind;
 
 // Later errors are mostly consequences of the first.
 constexpr std::size_t kMostErrors = 3;
+constexpr std::size_t kMostLinkErrors = 20;
 constexpr const char* kDefineIt =
     "define it with exactly these parameters; if it is in another file, `clinic run` needs that "
     "file too";
@@ -67,6 +68,8 @@ std::optional<Finding> parse_error(std::string_view line) {
 
 // "_Z1fi" becomes "f(int)".
 std::string unmangled(const std::string& symbol) {
+  constexpr int kMostBackReferences = 24;  // Each can double the name's length.
+  if (std::ranges::count(symbol, 'S') > kMostBackReferences) return symbol;
   const std::unique_ptr<char, void (*)(void*)> name(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
   return name && symbol.starts_with("_Z") ? name.get() : symbol;
@@ -96,19 +99,10 @@ std::optional<Finding> parse_assembler_error(std::string_view line, const std::s
   return error;
 }
 
-// The lines that quote the user's source are indented, so they cannot pass for the tools' own.
-void throw_if_machine_failed(const ProcessResult& tool) {
-  for (const std::string& line : report::split_lines(tool.output)) {
-    if (line.starts_with(' ')) continue;
-    for (const char* sign : {"No space left on device", "Disk quota exceeded", "nvcc fatal",
-                             "cannot find -l", "unsupported GNU version", "Killed signal"}) {
-      if (contains(line, sign)) throw std::runtime_error("the compiler cannot work: " + line);
-    }
-  }
-}
-
 Finding unparsed(std::string message, const ProcessResult& tool) {
   if (tool.ending == Ending::out_of_time) message += ": the compiler ran out of time";
+  if (tool.ending == Ending::out_of_memory) message += ": the compiler ran out of memory";
+  if (tool.ending == Ending::too_much_output) message += ": the compiler wrote too much";
   std::vector<std::string> lines = report::split_lines(tool.output);
   std::erase(lines, "");
   lines.resize(std::min(lines.size(), 2 * kMostErrors));
@@ -162,9 +156,19 @@ std::optional<Finding> encoding_error(const std::filesystem::path& source, std::
                  .help = "save it as UTF-8"};
 }
 
-std::vector<Finding> compile_errors(const std::filesystem::path& source,
-                                    const ProcessResult& nvcc) {
-  throw_if_machine_failed(nvcc);
+// The lines that quote the user's source are indented, so they cannot pass for the tools' own.
+void throw_if_machine_failed(const ProcessResult& tool) {
+  for (const std::string& line : report::split_lines(tool.output)) {
+    if (line.starts_with(' ')) continue;
+    for (const char* sign : {"No space left on device", "Disk quota exceeded", "nvcc fatal",
+                             "cannot find -l", "unsupported GNU version", "Killed signal"}) {
+      if (contains(line, sign)) throw std::runtime_error("the compiler cannot work: " + line);
+    }
+  }
+}
+
+std::vector<Finding> compile_errors(const std::filesystem::path& source, const ProcessResult& nvcc,
+                                    MayRead may_read) {
   std::vector<Finding> findings;
   for (const std::string& line : report::split_lines(nvcc.output)) {
     auto finding = parse_error(line);
@@ -178,6 +182,9 @@ std::vector<Finding> compile_errors(const std::filesystem::path& source,
     return {unparsed(source.filename().string() + " does not compile", nvcc)};
   }
   if (findings.front().kind == Kind::unsupported) return {findings.front()};
+  if (may_read == MayRead::only_the_source && findings[0].locations.at(0).file != source) {
+    return findings;
+  }
   std::vector<Finding> damage = damage_from_pasting(findings.front());
   return damage.empty() ? findings : damage;
 }
@@ -192,10 +199,10 @@ std::set<std::string> undefined_symbols(const ProcessResult& linker) {
 }
 
 std::vector<Finding> link_errors(const ProcessResult& linker, bool simulated) {
-  throw_if_machine_failed(linker);
   std::vector<Finding> findings;
   const auto add = [&findings](Finding finding) {
-    if (std::ranges::count(findings, finding) == 0) findings.push_back(std::move(finding));
+    if (findings.size() == kMostLinkErrors || std::ranges::count(findings, finding) > 0) return;
+    findings.push_back(std::move(finding));
   };
   for (const std::string& symbol : undefined_symbols(linker)) {
     if (!simulated || !is_nvidia_function(symbol)) add(undefined_symbol(symbol));

@@ -1,6 +1,7 @@
 // Turning what the compiler and the linker print into findings.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <set>
@@ -19,9 +20,15 @@ inline constexpr const char* kUndefinedDeviceFunction = "a kernel calls the unde
 std::optional<report::Finding> encoding_error(const std::filesystem::path& source,
                                               std::string_view text);
 
-// Each gives at least one finding, or throws std::runtime_error if the machine is at fault.
+// Throws std::runtime_error if a tool that failed puts the blame on the machine.
+void throw_if_machine_failed(const ProcessResult& tool);
+
+// To explain an error. With `#line`, a source can have an error name any file at all.
+enum class MayRead : std::uint8_t { any_file, only_the_source };
+
+// Each gives at least one finding.
 std::vector<report::Finding> compile_errors(const std::filesystem::path& source,
-                                            const ProcessResult& nvcc);
+                                            const ProcessResult& nvcc, MayRead may_read);
 std::vector<report::Finding> link_errors(const ProcessResult& linker, bool simulated);
 
 std::set<std::string> undefined_symbols(const ProcessResult& linker);

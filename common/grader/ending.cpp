@@ -38,10 +38,14 @@ std::optional<report::Finding> abnormal_ending(const ProcessResult& process, con
           .message = fmt::format("the program used over {} MiB of memory, and was stopped",
                                  limits.memory_bytes >> 20U),
           .help = "look for an allocation inside a loop, or one of the wrong size"};
+    case Ending::too_many_processes:
+      return Finding{.kind = Kind::crash,
+                     .message = "the program kept starting processes or threads, and was stopped",
+                     .help = "a lesson needs no `fork`, and no threads on the host"};
     case Ending::too_much_output:
       return Finding{.kind = Kind::timeout,
                      .message = "the program kept writing output, and was stopped",
-                     .notes = {fmt::format("the limits are {} MiB printed and {} MiB in a file",
+                     .notes = {fmt::format("the limits are {} MiB printed and {} MiB in files",
                                            limits.output_bytes >> 20U, limits.file_bytes >> 20U)},
                      .help = "look for a print inside a loop that never ends"};
   }

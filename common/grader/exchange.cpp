@@ -7,7 +7,6 @@
 #include "grader/driver/protocol.hpp"
 #include "grader/files.hpp"
 #include "problems/compare.hpp"
-#include "report/text.hpp"
 
 namespace clinic::grader {
 namespace {
@@ -36,6 +35,20 @@ Finding wrong(std::string message, std::string help = "") {
   return {.kind = Kind::wrong_result, .message = std::move(message), .help = std::move(help)};
 }
 
+bool was_left(const fs::path& file) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(file, ignored));
+}
+
+// Far more than any way of printing the numbers takes.
+std::optional<Finding> read_output(const fs::path& file, Array& output) {
+  const std::size_t most_bytes = 256 * output.cells() + (1 << 20);
+  const auto text = read_untrusted(file, most_bytes);
+  if (!text) return wrong(fmt::format("the program did not write {}", output.name));
+  if (text->size() <= most_bytes) return problems::parse_output(*text, output);
+  return wrong(fmt::format("{} is far too long for {} numbers", output.name, output.cells()));
+}
+
 Delivery ended_early(std::string message, std::string help) {
   return {.findings = {
               {.kind = Kind::early_exit, .message = std::move(message), .help = std::move(help)}}};
@@ -52,14 +65,14 @@ void compare_outputs(const Trial& trial, Delivery& delivery) {
 }
 
 Delivery from_function(const Trial& trial, const fs::path& folder, const ProcessResult& process) {
-  if (fs::exists(folder / driver::kUndefinedFile)) {
+  if (was_left(folder / driver::kUndefinedFile)) {
     return {.findings = {{.kind = Kind::compile_error,
                           .message = "the file does not define the function that the grader calls",
                           .notes = {fmt::format("expected `{}`", trial.problem->signature)},
                           .help = "match its name and each parameter's type, `const` included, "
                                   "and do not make it `static`"}}};
   }
-  if (!fs::exists(folder / driver::kReturnedFile) || process.code != 0) {
+  if (!was_left(folder / driver::kReturnedFile) || process.code != 0) {
     return ended_early(
         fmt::format("the program exited with status {} before it delivered a result", process.code),
         "let the function return; if a CUDA_CHECK stopped it, its message is printed below");
@@ -68,14 +81,17 @@ Delivery from_function(const Trial& trial, const fs::path& folder, const Process
   Delivery delivery{.complete = true};
   std::size_t index = 0;
   for (const Array& input : trial.data->inputs) {
-    if (report::read_file(buffer_file(folder, index++)) == bytes_of(input)) continue;
+    if (read_untrusted(buffer_file(folder, index++), input.bytes.size()) == bytes_of(input))
+      continue;
     delivery.findings.push_back(
         wrong(fmt::format("the input `{}` was changed", input.name),
               "the caller still needs it: look for a copy or a store with the wrong destination"));
   }
   for (const Expected& expected : trial.data->expected) {
     Array& output = delivery.outputs.emplace_back(expected.blank);
-    std::string content = report::read_file(buffer_file(folder, index++)).value_or("");
+    std::string content =
+        read_untrusted(buffer_file(folder, index++), output.bytes.size() + guard_band(trial).size())
+            .value_or("");
     if (content.size() < output.bytes.size()) content = bytes_of(output);
     std::memcpy(output.bytes.data(), content.data(), output.bytes.size());
     if (content.substr(output.bytes.size()) == guard_band(trial)) continue;
@@ -99,9 +115,7 @@ Delivery from_program(const Trial& trial, const fs::path& folder, const ProcessR
   std::vector<Finding> malformed;
   for (const Expected& expected : trial.data->expected) {
     Array output = expected.blank;
-    const auto text = report::read_file(folder / output.name);
-    if (auto fault = text ? problems::parse_output(*text, output)
-                          : wrong(fmt::format("the program did not write {}", output.name))) {
+    if (auto fault = read_output(folder / output.name, output)) {
       malformed.push_back(std::move(*fault));
     } else if (malformed.empty()) {
       delivery.outputs.push_back(std::move(output));
@@ -118,7 +132,7 @@ Delivery from_refusal(const Trial& trial, const fs::path& folder, const ProcessR
   const std::string& culprit = trial.files.culprit;
   std::string fault;
   for (const Expected& expected : trial.data->expected) {
-    if (fault.empty() && fs::exists(folder / expected.blank.name)) {
+    if (fault.empty() && was_left(folder / expected.blank.name)) {
       fault =
           fmt::format("the program refused {}, but left {} behind", culprit, expected.blank.name);
     }

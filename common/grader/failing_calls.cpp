@@ -36,7 +36,7 @@ std::vector<Trial> plan_failing_calls(const Trial& trial, const Outcome& ordinar
   std::vector<Trial> trials;
   // The last first: an earlier failure may go unnoticed only because a later call is not checked.
   for (std::uint64_t call = ordinary.ways_to_fail; call > 0; --call) {
-    if (call > kCallsAtEachEnd && call + kCallsAtEachEnd <= ordinary.ways_to_fail) continue;
+    if (ordinary.ways_to_fail - call >= kCallsAtEachEnd) call = std::min(call, kCallsAtEachEnd);
     trials.push_back(trial);
     trials.back().failing_call = call;
     trials.back().usual_output = ordinary.printed;

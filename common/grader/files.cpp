@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <cstdlib>
@@ -27,6 +28,18 @@ void replace_file(const fs::path& path, std::string_view content) {
   const fs::path partial = fmt::format("{}.{}.partial", path.string(), gettid());
   write_file(partial, content);
   fs::rename(partial, path);
+}
+
+std::optional<std::string> read_untrusted(const fs::path& path, std::size_t most_bytes) {
+  std::error_code error;
+  if (!fs::is_regular_file(fs::symlink_status(path, error))) return std::nullopt;
+  const std::uintmax_t size = fs::file_size(path, error);
+  std::ifstream file(path, std::ios::binary);
+  if (error || !file) return std::nullopt;
+  std::string content(std::min<std::uintmax_t>(size, most_bytes + 1), '\0');
+  file.read(content.data(), static_cast<std::streamsize>(content.size()));
+  content.resize(file.gcount());
+  return content;
 }
 
 std::string digest(std::string_view content) {

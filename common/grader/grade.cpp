@@ -63,6 +63,68 @@ void run_on_gpu(Verdict& verdict, GpuBuild& build, std::vector<Trial> trials,
   judge_gpu(verdict, find_gpu().gpu->name, trials, outcomes, simulated);
 }
 
+bool is_about_speed(const report::Finding& finding) {
+  using enum report::Kind;
+  const report::Kind kind = finding.kind;
+  return kind == uncoalesced || kind == bank_conflict || kind == low_reuse || kind == idle_gpu;
+}
+
+std::vector<Trial> trials_for(const Lesson& lesson, const GradeOptions& options) {
+  return options.trials != nullptr ? *options.trials : plan_lesson(lesson, options);
+}
+
+Runner runner_for(const Built& built, const GradeOptions& options, const Cell* cell = nullptr) {
+  return {.program = built.file,
+          .profile_first = cell != nullptr,  // Partial credit depends on what the kernels read.
+          .host_seconds = options.host_seconds,
+          .stop = options.stop,
+          .cell = cell,
+          .one_core = options.one_core};
+}
+
+// Keeps the verdict free of this machine's paths, and of a size that a class's worth can be stored.
+// Only the student's own file keeps a name that could be opened.
+void make_portable(Verdict& verdict, const Cell& cell) {
+  constexpr std::size_t kMostFindings = 50;
+  const auto clean = [&cell](std::string& text) {
+    text = cell.without_paths(text).substr(0, kShownOutput);
+  };
+  const auto rename = [&](std::string& file) {
+    if (file.empty()) return;
+    file = file == cell.source() ? kSourceName : '<' + fs::path(file).filename().string() + '>';
+    clean(file);
+  };
+  verdict.file = kSourceName;
+  verdict.findings.resize(std::min(verdict.findings.size(), kMostFindings));
+  for (report::Finding& finding : verdict.findings) {
+    clean(finding.message);
+    for (std::string& note : finding.notes) clean(note);
+    clean(finding.help);
+    for (report::Location& location : finding.locations) {
+      rename(location.file);
+      clean(location.label);
+    }
+  }
+  for (report::KernelCounters& kernel : verdict.counters) {
+    for (report::LineCounters& line : kernel.lines) rename(line.file);
+  }
+}
+
+void grade_confined(Verdict& verdict, const Lesson& lesson, const fs::path& file,
+                    const GradeOptions& options) {
+  const Cell cell(*options.sandbox, read_source(file));
+  BuildRequest request = build_request(*lesson.problem, cell.source());
+  request.cell = &cell;
+  const Built built = build_program(request, cell.build_folder(), options.stop);
+  if (built.succeeded()) {
+    set_stage(verdict, Stage::build, Status::passed);
+    simulate(verdict, lesson, runner_for(built, options, &cell), trials_for(lesson, options));
+  } else {
+    stop_at(verdict, Stage::build, built.findings);
+  }
+  make_portable(verdict, cell);
+}
+
 }  // namespace
 
 BuildRequest build_request(const problems::Problem& problem, const fs::path& file) {
@@ -80,13 +142,14 @@ BuildRequest build_request(const problems::Problem& problem, const fs::path& fil
 std::vector<Outcome> simulate(Verdict& verdict, const Lesson& lesson, const Runner& runner,
                               const std::vector<Trial>& trials) {
   Runner profiling = runner;
-  profiling.profile_first = !lesson.efficiency.empty();
+  profiling.profile_first = runner.profile_first || !lesson.efficiency.empty();
   std::vector<Trial> with_idle = trials;
   with_idle.push_back(trials.at(large_trial(*lesson.problem)));
   with_idle.back().idle_kernels = true;
   std::vector<Outcome> outcomes = run_trials(profiling, with_idle);
   const Outcome last = outcomes.back();
   if (outcomes.size() == with_idle.size()) outcomes.pop_back();
+  if (lesson.efficiency.empty()) std::erase_if(outcomes.front().findings, is_about_speed);
   judge_simulation(verdict, lesson, trials, outcomes);
   if (verdict.passed()) judge_shortcuts(verdict, lesson, trials, outcomes, last);
   if (verdict.passed() && lesson.failing_calls) {
@@ -110,6 +173,10 @@ Verdict grade(const Lesson& lesson, const fs::path& file, const GradeOptions& op
   verdict.title = lesson.title;
   verdict.file = fs::absolute(file).lexically_normal();
   verdict.size = problems::to_string(size);
+  if (options.sandbox != nullptr) {
+    grade_confined(verdict, lesson, file, options);
+    return verdict;
+  }
 
   const BuildRequest request = build_request(problem, file);
   std::optional<GpuBuild> gpu_build;
@@ -124,9 +191,7 @@ Verdict grade(const Lesson& lesson, const fs::path& file, const GradeOptions& op
   }
 
   // The references are computed while nvcc runs.
-  auto plan = std::async(std::launch::async, [&] {
-    return options.trials != nullptr ? *options.trials : plan_lesson(lesson, options);
-  });
+  auto plan = std::async(std::launch::async, [&] { return trials_for(lesson, options); });
   const ScratchFolder scratch;
   const Built built = build_program(request, scratch.path(), options.stop);
   verdict.inputs = built.inputs;
@@ -136,10 +201,10 @@ Verdict grade(const Lesson& lesson, const fs::path& file, const GradeOptions& op
   }
   set_stage(verdict, Stage::build, Status::passed);
   const std::vector<Trial> trials = plan.get();
-  const std::vector<Outcome> outcomes = simulate(
-      verdict, lesson, {.program = built.file, .host_seconds = options.host_seconds}, trials);
+  const std::vector<Outcome> outcomes =
+      simulate(verdict, lesson, runner_for(built, options), trials);
   if (options.trace != nullptr) {
-    *options.trace = trace_trial({.program = built.file, .host_seconds = options.host_seconds},
+    *options.trace = trace_trial(runner_for(built, options),
                                  trials.at(outcomes.back().sound() ? 0 : outcomes.size() - 1));
   }
   if (!verdict.passed()) return verdict;

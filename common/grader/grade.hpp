@@ -30,7 +30,7 @@ struct GradeOptions {
   // Receives the trace of the simulated trial that failed, or else of the first.
   report::Trace* trace = nullptr;
   // For a file that is not the user's own. It is then graded on the simulator alone, nothing is
-  // cached, and the verdict calls it kernel.cu.
+  // cached or traced, and the verdict calls it kernel.cu.
   const Sandbox* sandbox = nullptr;
   bool one_core = false;  // The caller keeps the other cores busy with other files.
   const std::vector<Trial>* trials = nullptr;  // From `plan_lesson`, to share among files.

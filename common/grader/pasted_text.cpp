@@ -103,7 +103,12 @@ report::Finding describe_damage(const Damage& damage, const std::string& file,
 
 std::vector<report::Finding> damage_from_pasting(const report::Finding& error) {
   const report::Location& place = error.locations.front();
-  const auto code = report::split_lines(only_code(report::read_file(place.file).value_or("")));
+  constexpr std::size_t kLongestLine = 4000;  // The search takes time with the square of this.
+  const std::string text = report::read_file(place.file).value_or("");
+  for (const std::string& line : report::split_lines(text)) {
+    if (line.size() > kLongestLine) return {};
+  }
+  const auto code = report::split_lines(only_code(text));
   std::vector<report::Finding> findings;
   bool explained = false;
   for (const Damage& damage : kDamages) {

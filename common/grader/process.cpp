@@ -18,6 +18,7 @@
 #include <fstream>
 #include <set>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 namespace clinic::grader {
@@ -65,7 +66,7 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 
 std::vector<std::string> environment_of(const Command& command) {
   std::vector<std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char** entry = environ; command.inherits_environment && *entry != nullptr; ++entry) {
     const std::string variable = *entry;
     if (!command.environment.contains(variable.substr(0, variable.find('=')))) {
       variables.push_back(variable);
@@ -148,6 +149,10 @@ class Child {
           dup2(output.writer(), STDOUT_FILENO);
           dup2(output.writer(), STDERR_FILENO);
           dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+          if (command.third_descriptor >= 0) fcntl(dup2(command.third_descriptor, 3), F_SETFD, 0);
+          // If memory runs out, the kernel is to end this rather than us.
+          const int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+          std::ignore = write(score, "1000", 4);
         })) {
     output.close_writer();
   }

@@ -29,6 +29,8 @@ struct Command {
   std::filesystem::path folder = ".";
   std::map<std::string, std::optional<std::string>> environment;  // Changes; nothing unsets.
   Limits limits;
+  bool inherits_environment = true;
+  int third_descriptor = -1;  // An open file that it gets as descriptor 3.
 };
 
 enum class Ending : std::uint8_t {
@@ -36,8 +38,9 @@ enum class Ending : std::uint8_t {
   signalled,
   out_of_time,
   out_of_memory,
-  too_much_output,  // Printed, or written to one file.
-  interrupted,      // Only from run_attached.
+  too_much_output,     // Printed, or written to one file.
+  too_many_processes,  // Only in a sandbox.
+  interrupted,         // Only from run_attached.
 };
 
 struct ProcessResult {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <random>
 #include <thread>
 
 #include "grader/ending.hpp"
@@ -10,6 +11,7 @@
 #include "grader/files.hpp"
 #include "grader/shortcuts.hpp"
 #include "grader/simulator_environment.hpp"
+#include "runtime/seal.hpp"
 
 namespace clinic::grader {
 namespace {
@@ -24,6 +26,7 @@ constexpr std::uint64_t kSlowestInstructionsPerSecond = 2'000'000;
 constexpr int kGpuStartSeconds = 20;
 // Each process takes several hundred megabytes of the GPU for its context.
 constexpr int kMostGpuProcesses = 3;
+constexpr std::size_t kMostRecordBytes = 4 << 20;
 
 bool is_error(const Finding& finding) { return finding.severity == Severity::error; }
 
@@ -60,17 +63,36 @@ Command make_command(const Runner& runner, const Trial& trial, const fs::path& f
   command.environment[report::kBudgetVariable] = std::to_string(budget);
   command.environment[report::kFailVariable] = std::to_string(trial.failing_call);
   command.environment[report::kWorkVariable] = "1";
+  // In a sandbox, so that neither the time nor the threads that it takes depend on the machine.
+  if (runner.one_core || runner.cell != nullptr) command.environment[report::kCoresVariable] = "1";
   if (trial.idle_kernels) command.environment[report::kIdleVariable] = given_file(folder);
   if (!runner.trace.empty()) command.environment[report::kTraceVariable] = runner.trace;
   if (profile) command.environment[report::kProfileVariable] = "1";
   return command;
 }
 
+std::string leave_key(const fs::path& record) {
+  std::random_device random;
+  std::string key;
+  for (int part = 0; part < 4; ++part) key += std::to_string(random());
+  write_file(record.string() + runtime::kKeySuffix, key);
+  return key;
+}
+
+// A record that is missing, damaged or forged says that the checks never finished.
+report::RunRecord sealed_record(const fs::path& record, const std::string& key) {
+  const auto text = read_untrusted(record, kMostRecordBytes);
+  const auto seal = read_untrusted(record.string() + runtime::kSealSuffix, kMostRecordBytes);
+  if (!text || text->size() > kMostRecordBytes || seal != runtime::seal_of(*text, key)) return {};
+  return report::read_record(record).value_or(report::RunRecord{});
+}
+
 // What a simulated run must show besides the right answer.
 void hold_to_lesson_rules(const report::RunRecord& record, Outcome& outcome) {
-  if (!outcome.sound()) return;
+  const bool sound = outcome.sound();
+  outcome.complete = outcome.complete && record.finished;
+  if (!sound) return;
   if (!record.finished) {
-    outcome.complete = false;
     outcome.findings.push_back(
         {.kind = Kind::early_exit,
          .message = "the program ended without letting the simulator finish its checks",
@@ -85,12 +107,16 @@ void hold_to_lesson_rules(const report::RunRecord& record, Outcome& outcome) {
 Outcome run_trial(const Runner& runner, const Trial& trial, bool profile,
                   const std::stop_token& stop) {
   const ScratchFolder scratch;
-  const fs::path folder = scratch.path() / "run";
-  const fs::path record_file = scratch.path() / "record.json";
+  const fs::path place = fs::canonical(scratch.path());
+  const fs::path folder = place / "run";
+  const fs::path record_file = place / "record.json";
   fs::create_directory(folder);
-  const Command command = make_command(runner, trial, folder, record_file, profile);
-  const ProcessResult process = run_process(command, stop);
-  const auto record = report::read_record(record_file).value_or(report::RunRecord{});
+  Command command = make_command(runner, trial, folder, record_file, profile);
+  const std::string key = leave_key(record_file);
+  ProcessResult process =
+      runner.cell != nullptr ? runner.cell->run(command, place, stop) : run_process(command, stop);
+  if (runner.cell != nullptr) process.output = runner.cell->without_paths(process.output);
+  const report::RunRecord record = sealed_record(record_file, key);
   if (trial.idle_kernels) return judge_idle_kernels(trial, process, folder, given_file(folder));
   if (trial.failing_call != 0) return judge_failing_call(trial, record, process, folder);
 
@@ -157,8 +183,9 @@ std::vector<Outcome> run_trials(const Runner& runner, const std::vector<Trial>& 
   };
   {
     const int most = runner.simulated ? static_cast<int>(trials.size()) : kMostGpuProcesses;
-    std::vector<std::jthread> workers(std::min(usable_cores(), most));
-    for (std::jthread& worker : workers) worker = std::jthread(work);
+    std::vector<std::jthread> others(runner.one_core ? 0 : std::clamp(most, 1, usable_cores()) - 1);
+    for (std::jthread& other : others) other = std::jthread(work);
+    work();
   }
   if (runner.stop.stop_requested()) throw Cancelled();
 

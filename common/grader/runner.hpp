@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "grader/sandbox.hpp"
 #include "grader/trial.hpp"
 #include "report/run_record.hpp"
 
@@ -20,6 +21,8 @@ struct Runner {
   int host_seconds = 0;        // Allowed for host code, on top of what the kernels may take.
   std::stop_token stop;
   std::filesystem::path trace;  // Where the simulator leaves its trace, if it is to keep one.
+  const Cell* cell = nullptr;   // Confines each trial.
+  bool one_core = false;
 };
 
 struct Outcome {

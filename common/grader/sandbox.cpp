@@ -1,17 +1,273 @@
 #include "grader/sandbox.hpp"
 
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cstring>
 #include <stdexcept>
 #include <utility>
 
-#include "grader/process.hpp"
+#include "grader/build.hpp"
+#include "grader/installation.hpp"
+#include "grader/simulator_environment.hpp"
+#include "grader/warden/protocol.hpp"
 
 namespace clinic::grader {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kConfinedDiskBytes = 128 << 20;
+constexpr std::size_t kConfinedOutputBytes = 16 << 20;
+constexpr int kSecondsForWarden = 3600;  // The warden keeps the time; this is in case it hangs.
+constexpr std::array kDevices{"/dev/null", "/dev/zero", "/dev/urandom"};
+
+constexpr const char* kBubblewrapAdvice =
+    "Students' code is never run unconfined. Install bubblewrap (`apt install bubblewrap`), and "
+    "grade on a machine that allows user namespaces and ptrace; docs/sandbox.md says how to allow "
+    "them.";
+constexpr const char* kContainerAdvice =
+    "In a platform's container the grader must be root, able to use setuid, ptrace and seccomp, "
+    "and the course's build and the compilers must be readable by every user.";
+
+// Prints the first argument that it can open or enter.
+constexpr const char* kPeek = R"(for path; do
+  if [ -r "$path" ]; then (: <"$path") 2>/dev/null; else [ -x "$path" ]; fi &&
+    { printf %s "$path"; exit 1; }
+done; exit 0)";
+
+// It has the runtime look up a line, which takes the last of the tools.
+constexpr const char* kProbeProgram = R"(#include "clinic.cuh"
+__global__ void probe() {}
+int main() { probe<<<1, 1>>>(); void* leaked; CUDA_CHECK(cudaMalloc(&leaked, 4)); }
+)";
+
+// From the range that systemd sets aside for users that come and go. Files that are graded at the
+// same time get different ones, so that their processes cannot reach each other.
+unsigned unused_user() {
+  constexpr unsigned kFirst = 61184;
+  constexpr unsigned kCount = 4336;
+  static std::atomic<unsigned> next = static_cast<unsigned>(getpid()) * 97;
+  return kFirst + next++ % kCount;
+}
+
+void change_owner(const fs::path& path, uid_t user, gid_t group) {
+  if (lchown(path.c_str(), user, group) == 0) return;
+  throw std::system_error(errno, std::generic_category(), "cannot hand over " + path.string());
+}
+
+void hand_over(const fs::path& folder, uid_t user, gid_t group) {
+  change_owner(folder, user, group);
+  fs::permissions(folder, fs::perms::group_read | fs::perms::group_exec, fs::perm_options::add);
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    change_owner(entry, user, group);
+  }
+}
+
+// A command that meets a full disk fails in any number of ways. With this much room, it cannot have
+// filled the disk itself.
+void require_disk_room(const fs::path& folder) {
+  if (fs::space(folder).available >= 2 * kConfinedDiskBytes) return;
+  throw std::runtime_error(
+      fmt::format("{} has less than {} MiB free; make room, or name another folder in TMPDIR",
+                  fs::temp_directory_path().string(), 2 * kConfinedDiskBytes >> 20U));
+}
+
+// A quota does not show in the free space.
+void require_quota() {
+  constexpr std::size_t kBytesOfACompile = 8 << 20;
+  write_file(ScratchFolder().path() / "room", std::string(kBytesOfACompile, '\0'));
+}
+
+// The file in which the warden answers.
+class ReportFile {
+ public:
+  ReportFile() : descriptor_(memfd_create("report", MFD_CLOEXEC)) {
+    if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), "memfd_create");
+  }
+  ~ReportFile() { close(descriptor_); }
+  ReportFile(const ReportFile&) = delete;
+  ReportFile& operator=(const ReportFile&) = delete;
+
+  [[nodiscard]] int descriptor() const { return descriptor_; }
+  [[nodiscard]] std::string content() const {
+    std::string bytes(1024, '\0');
+    bytes.resize(std::max<ssize_t>(pread(descriptor_, bytes.data(), bytes.size(), 0), 0));
+    return bytes;
+  }
+
+ private:
+  int descriptor_;
+};
+
+// `result` is the launcher's, and becomes the command's.
+void apply_report(const std::string& answer, ProcessResult& result) {
+  if (result.ending == Ending::too_much_output) return;
+  warden::Report report;
+  if (!result.succeeded() || answer.size() != sizeof report) {
+    std::string why = answer;
+    // With any other ending the command may have run, and the output would be its own.
+    if (why.empty() && result.ending == Ending::exited && result.code < 128) {
+      why = result.output.substr(0, result.output.find('\n'));
+    }
+    throw std::runtime_error("the sandbox failed: " +
+                             (why.empty() ? "it was ended from outside" : why));
+  }
+  std::memcpy(&report, answer.data(), sizeof report);
+  result.ending = report.ending;
+  result.code = report.code;
+}
+
+}  // namespace
 
 Sandbox::Sandbox(SandboxSettings settings) : settings_(std::move(settings)) {
-  if (settings_.confinement != Confinement::bubblewrap) return;
-  const ProcessResult probe =
-      run_process({.arguments = {"bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"}});
-  if (!probe.succeeded()) throw std::runtime_error("no sandbox can be made: " + probe.output);
+  const bool contained = settings_.confinement == Confinement::platform_container;
+  std::vector<fs::path>& hidden = settings_.hidden;
+  for (const fs::path& course : {installation().course, installation().docs.parent_path()}) {
+    for (const char* part : {"lessons", "solutions", ".git"}) hidden.push_back(course / part);
+    if (!contained) hidden.push_back(course);
+  }
+  std::erase_if(hidden, [](const fs::path& path) { return !fs::exists(path); });
+  for (fs::path& path : hidden) path = fs::canonical(path);
+  view_ = toolchain_view();
+  mounts_ = mount_options(view_, hidden);
+
+  require_disk_room(fs::temp_directory_path());
+  try {
+    const Cell cell(*this, "");
+    Command command{.arguments = {"/bin/sh", "-c", ":"}, .folder = cell.build_folder()};
+    const ProcessResult result = cell.run(command, command.folder);
+    if (!result.succeeded()) throw std::runtime_error(result.output);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("no sandbox can be made here: {}\n{}", error.what(),
+                                         contained ? kContainerAdvice : kBubblewrapAdvice));
+  }
+  if (contained) require_unreadable();
+  try_toolchain();
+}
+
+void Sandbox::require_unreadable() const {
+  const Cell cell(*this, "");
+  Command command{.arguments = {"/bin/sh", "-c", kPeek, "sh"}, .folder = cell.build_folder()};
+  command.arguments.insert(command.arguments.end(), settings_.hidden.begin(),
+                           settings_.hidden.end());
+  const ProcessResult result = cell.run(command, command.folder);
+  if (result.succeeded()) return;
+  throw std::runtime_error(fmt::format(
+      "students' code could read {}; keep it from other users with `chmod go=`", result.output));
+}
+
+// Or a tool that is out of the sandbox's sight would fail every student.
+void Sandbox::try_toolchain() const {
+  const Cell cell(*this, kProbeProgram);
+  const Built built =
+      build_program({.sources = {cell.source()}, .cell = &cell}, cell.build_folder());
+  std::string why;
+  if (built.succeeded()) {
+    Command command{.arguments = {built.file}, .folder = cell.build_folder()};
+    const fs::path file = command.folder / "record.json";
+    prepare_for_simulator(command, file);
+    command.environment[report::kCoresVariable] = "1";
+    const ProcessResult result = cell.run(command, command.folder);
+    const auto found = report::read_record(file).value_or(report::RunRecord{}).findings;
+    if (result.succeeded() && !found.empty() && !found[0].locations.empty() &&
+        found[0].locations[0].file == cell.source()) {
+      return;
+    }
+    why = result.succeeded() ? "addr2line gives no lines" : "it does not run: " + result.output;
+  } else {
+    why = built.findings[0].message;
+    for (const std::string& note : built.findings[0].notes) why += '\n' + note;
+  }
+  throw std::runtime_error(fmt::format(
+      "a correct program fails in the sandbox: {}\nIt may use {} MiB of memory and run programs "
+      "from TMPDIR; docs/sandbox.md lists the files that it sees.",
+      why, settings_.memory_bytes >> 20U));
+}
+
+Cell::Cell(const Sandbox& sandbox, std::string_view source_text)
+    : sandbox_(sandbox), folder_(fs::canonical(scratch_.path())) {
+  write_file(source(), source_text);
+  fs::create_directory(build_folder());
+  if (sandbox.settings_.confinement != Confinement::platform_container) return;
+  user_ = unused_user();
+  fs::permissions(source(), fs::perms::group_read, fs::perm_options::add);
+  hand_over(folder_, geteuid(), user_);
+}
+
+std::vector<std::string> Cell::launcher(const Command& command, const fs::path& writable) const {
+  std::vector<std::string> words;
+  const auto add = [&words](std::initializer_list<std::string> more) {
+    words.insert(words.end(), more);
+  };
+  if (user_ == 0) {
+    add({"bwrap", "--unshare-all", "--hostname", "clinic", "--cap-drop", "ALL", "--as-pid-1",
+         "--die-with-parent", "--proc", "/proc", "--remount-ro", "/proc"});
+    for (const char* device : kDevices) add({"--dev-bind", device, device});
+    words.insert(words.end(), sandbox_.mounts_.begin(), sandbox_.mounts_.end());
+    add({"--ro-bind", folder_, folder_, "--bind", writable, writable, "--remount-ro", "/",
+         "--chdir", command.folder});
+  }
+  add({installation().build / "bin/clinic_warden", std::to_string(command.limits.seconds),
+       std::to_string(command.limits.memory_bytes), std::to_string(command.limits.file_bytes),
+       std::to_string(user_), writable});
+  if (user_ != 0) {
+    add({folder_, "/proc"});
+    words.insert(words.end(), kDevices.begin(), kDevices.end());
+    words.insert(words.end(), sandbox_.view_.shown.begin(), sandbox_.view_.shown.end());
+  }
+  add({"--"});
+  words.insert(words.end(), command.arguments.begin(), command.arguments.end());
+  return words;
+}
+
+ProcessResult Cell::run(Command& command, const fs::path& writable,
+                        const std::stop_token& stop) const {
+  Limits& limits = command.limits;
+  limits.memory_bytes = std::min(limits.memory_bytes, sandbox_.settings_.memory_bytes);
+  limits.output_bytes = std::min(limits.output_bytes, kConfinedOutputBytes);
+  limits.file_bytes = std::min(limits.file_bytes, kConfinedDiskBytes);
+
+  const ReportFile report;
+  Command outer{.arguments = launcher(command, writable),
+                .folder = command.folder,
+                .environment = command.environment,
+                .limits = {.seconds = kSecondsForWarden,
+                           .output_bytes = limits.output_bytes,
+                           .file_bytes = limits.file_bytes},
+                .inherits_environment = false,
+                .third_descriptor = report.descriptor()};
+  const View& view = sandbox_.view_;
+  outer.environment["PATH"] = view.search_path;
+  if (!view.library_path.empty()) outer.environment["LD_LIBRARY_PATH"] = view.library_path;
+
+  require_disk_room(writable);
+  if (user_ != 0) hand_over(writable, user_, user_);
+  ProcessResult result = run_process(outer, stop);
+  throw_if_interrupted();
+  apply_report(report.content(), result);
+  if (result.ending == Ending::too_much_output) return result;
+  if (user_ != 0) hand_over(writable, geteuid(), user_);
+  if (fs::space(writable).available < kConfinedDiskBytes / 2) require_disk_room(writable);
+  if (!result.succeeded()) require_quota();
+  return result;
+}
+
+std::string Cell::without_paths(std::string text) const {
+  for (const fs::path& folder : {folder_, installation().headers}) {
+    const std::string prefix = folder.string() + '/';
+    std::string rest;
+    std::size_t from = 0;
+    for (std::size_t at = 0; (at = text.find(prefix, from)) != std::string::npos;
+         from = at + prefix.size()) {
+      rest.append(text, from, at - from);
+    }
+    text = rest + text.substr(from);
+  }
+  return text;
 }
 
 }  // namespace clinic::grader

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "grader/exchange.hpp"
+#include "grader/files.hpp"
 #include "problems/sampling.hpp"
-#include "report/text.hpp"
 
 namespace clinic::grader {
 namespace {
@@ -17,6 +17,7 @@ constexpr double kMostForOneThread = 0.125;
 constexpr double kMostForOneBlock = 0.95;
 // Of the inputs' bytes. A problem may leave a margin of its inputs unused.
 constexpr double kLeastRead = 0.75;
+constexpr std::size_t kMostGivenBytes = 16 << 20;  // The runtime saves no more.
 
 report::Finding computed_on_host(const Trial& trial, const char* how, std::string evidence) {
   return {.kind = report::Kind::wrong_result,
@@ -50,7 +51,7 @@ Outcome judge_idle_kernels(const Trial& trial, const ProcessResult& process,
         computed_on_host(trial, "the host computes it, not a kernel",
                          fmt::format("`{}` came out right even when the grader let no kernel run",
                                      answer.blank.name)));
-  } else if (problems::holds_answer(answer, report::read_file(given).value_or(""))) {
+  } else if (problems::holds_answer(answer, read_untrusted(given, kMostGivenBytes).value_or(""))) {
     outcome.findings.push_back(computed_on_host(
         trial, "the host computes it and a kernel only passes it on",
         fmt::format("the values of `{}` were on the device before any kernel had run",

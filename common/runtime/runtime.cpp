@@ -2,14 +2,18 @@
 
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <thread>
 
 #include "checks/checker.hpp"
 #include "checks/launches.hpp"
 #include "checks/lifetimes.hpp"
+#include "report/text.hpp"
 #include "runtime/crashes.hpp"
+#include "runtime/seal.hpp"
 
 namespace clinic::runtime {
 namespace {
@@ -63,6 +67,9 @@ Runtime::Runtime()
       process_(getpid()) {
   if (const char* path = std::getenv(report::kRecordVariable)) {
     record_path_ = path;
+    const std::string key_file = record_path_ + kKeySuffix;
+    record_key_ = report::read_file(key_file).value_or("");
+    unlink(key_file.c_str());
   }
   catch_crashes();
   on_exit([](int status, void* self) { static_cast<Runtime*>(self)->finish(status); }, this);
@@ -91,9 +98,16 @@ void Runtime::pass_on_printed() {
 
 void Runtime::write_record(bool finished) {
   if (!record_path_.empty() && getpid() == process_) {  // A forked child has no say.
+    // If the writing fails, a record that the program put there must not get the seal.
+    const bool sealing =
+        !record_key_.empty() && (unlink(record_path_.c_str()) == 0 || errno == ENOENT);
     report::write_record({book.log.findings(), profile.by_line(), finished, timed_events,
                           failing_calls.count(), work.total()},
                          record_path_);
+    if (sealing) {
+      std::ofstream(record_path_ + kSealSuffix)
+          << seal_of(report::read_file(record_path_).value_or(""), record_key_);
+    }
     if (tracer) {
       tracer->save();
     }

@@ -74,6 +74,7 @@ class Runtime {
   void finish(int exit_status);
 
   std::string record_path_;
+  std::string record_key_;
   int process_;
 };
 
