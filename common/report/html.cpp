@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "html_assets.hpp"
+#include "report/text.hpp"
+
 namespace clinic::report {
 
 std::string escape_markup(std::string_view text) {
@@ -12,5 +17,22 @@ std::string escape_markup(std::string_view text) {
   }
   return escaped;
 }
+
+std::string as_text(std::string_view line) { return escape_markup(printable(line)); }
+
+std::string as_prose(std::string_view message) {
+  std::string html;
+  auto ticks = std::ranges::count(message, '`') / 2 * 2;
+  for (const char c : as_text(message)) {
+    if (c == '`' && ticks > 0) {
+      html += ticks-- % 2 == 0 ? "<code>" : "</code>";
+    } else {
+      html += c;
+    }
+  }
+  return html;
+}
+
+std::string_view base_style() { return kBaseStyle; }
 
 }  // namespace clinic::report

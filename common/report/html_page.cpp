@@ -12,22 +12,6 @@
 namespace clinic::report {
 namespace {
 
-std::string as_text(std::string_view line) { return escape_markup(printable(line)); }
-
-// What a message has between backticks becomes code.
-std::string as_prose(std::string_view message) {
-  std::string html;
-  auto ticks = std::ranges::count(message, '`') / 2 * 2;
-  for (const char c : as_text(message)) {
-    if (c == '`' && ticks > 0) {
-      html += ticks-- % 2 == 0 ? "<code>" : "</code>";
-    } else {
-      html += c;
-    }
-  }
-  return html;
-}
-
 std::string as_block(const std::vector<std::string>& lines) {
   std::string html = "<pre>";
   for (const std::string& line : lines) html += as_text(line) + '\n';
@@ -186,7 +170,7 @@ std::string to_html_page(const Verdict& verdict, const Trace& trace) {
 <meta http-equiv="Content-Security-Policy"
       content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>{lesson}: {result}</title>
-<style>{style}</style>
+<style>{base}{style}</style>
 <header>
 <h1>{title} <small>{lesson}: {result}</small></h1>
 <ol id="stages">{stages}</ol>
@@ -202,7 +186,7 @@ std::string to_html_page(const Verdict& verdict, const Trace& trace) {
 </html>
 )",
       fmt::arg("lesson", as_text(verdict.lesson)), fmt::arg("title", as_text(verdict.title)),
-      fmt::arg("result", result), fmt::arg("style", kPageStyle),
+      fmt::arg("result", result), fmt::arg("base", kBaseStyle), fmt::arg("style", kPageStyle),
       fmt::arg("stages", stages_of(verdict)), fmt::arg("findings", sources.summary()),
       fmt::arg("notice", trace_notice(trace)),
       fmt::arg("output", verdict.output.empty() ? ""

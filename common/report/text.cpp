@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <fstream>
 #include <numeric>
@@ -25,8 +26,11 @@ std::size_t harmless_length(std::string_view text) {
     if (!continues_character(byte)) return 0;
     code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
   }
-  const bool reorders = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-  return code < 0xA0 || reorders ? 0 : length;
+  constexpr std::array kLeastCodes{0xA0U, 0x800U, 0x10000U};  // By length, from 2.
+  const bool is_character = code >= kLeastCodes.at(length - 2) && code <= 0x10FFFF &&
+                            (code < 0xD800 || code > 0xDFFF) && (code & 0xFFFEU) != 0xFFFE;
+  const bool reorders = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return is_character && !reorders ? length : 0;
 }
 
 // Where the character after the first `count` starts.

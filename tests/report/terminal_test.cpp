@@ -72,3 +72,9 @@ TEST_CASE("a verdict ends with its stages and its outcome") {
   verdict.stages[0].status = Status::failed;
   CHECK(terminal.render(verdict).ends_with("FAILED: kernel.cu stops at `build`\n"));
 }
+
+TEST_CASE("a long line of output hangs under its own start") {
+  const std::string word(50, 'x');
+  CHECK(Terminal(false, "").evidence({.output = "  " + word + ' ' + word + "\nnext"}) ==
+        "The program printed:\n  |   " + word + "\n  |       " + word + "\n  | next\n\n");
+}

@@ -21,6 +21,11 @@ TEST_CASE("printable text keeps letters of any script and spells out the rest") 
   CHECK(printable("\xC2\x9B") == "\\xc2\\x9b");  // A control sequence in one character.
   CHECK(printable("caf\xE9") == "caf\\xe9");
   CHECK(printable("\xE2\x80\xAE") == "\\xe2\\x80\\xae");
+  CHECK(printable("\xE0\x82\xA9") == "\\xe0\\x82\\xa9");  // Longer than it need be.
+  CHECK(printable("\xED\xA0\x80") == "\\xed\\xa0\\x80");  // Half of a UTF-16 pair.
+  CHECK(printable("\xEF\xBF\xBF") == "\\xef\\xbf\\xbf");  // XML forbids it.
+  CHECK(printable("\xF4\x90\x80\x80") == "\\xf4\\x90\\x80\\x80");
+  CHECK(printable("🙂") == "🙂");
   CHECK(width("naïve") == 5);
 }
 

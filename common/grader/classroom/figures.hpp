@@ -1,4 +1,4 @@
-// How every report spells a score and a state.
+// How every report spells a score and a mark.
 #pragma once
 
 #include <string>
@@ -13,6 +13,15 @@ std::string decimal(double value, int places = 4);
 
 // "not_graded"
 std::string_view spelling(State state);
+
+// It failed no stage, and earned all of the lesson's points.
+bool is_pass(const Mark& mark, const MarkedLesson& lesson);
+
+// "passed", "stops at `sync`", "not handed in".
+std::string outcome(const Mark& mark, const MarkedLesson& lesson);
+
+// "Ada Byron (17)", fit for a terminal.
+std::string name_and_id(const Student& student);
 
 // What the student's graded lessons add up to.
 double points_so_far(const std::vector<Mark>& marks);

@@ -1,26 +1,63 @@
 #include "grader/classroom/reports.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "grader/classroom/class_page.hpp"
+#include "grader/classroom/feedback_page.hpp"
+#include "grader/classroom/grade_tables.hpp"
 #include "grader/classroom/grades_json.hpp"
-#include "grader/files.hpp"
-#include "report/terminal.hpp"
+#include "grader/classroom/junit.hpp"
+#include "grader/classroom/page_parts.hpp"
+#include "grader/classroom/report_folder.hpp"
+#include "grader/classroom/worksheet.hpp"
+#include "report/text.hpp"
 
 namespace clinic::classroom {
 
-std::string plain_report(const Work& work) {
-  return report::Terminal(false, "")
-      .quoting_only({{"kernel.cu", work.source}})
-      .render(work.verdict);
+void check_worksheet(const std::filesystem::path& worksheet) {
+  const Worksheet readable(worksheet);
 }
 
-void check_worksheet(const std::filesystem::path& /*worksheet*/) {
-  throw std::runtime_error("worksheets cannot be filled in yet");
-}
-
-std::vector<std::string> write_reports(const Gradebook& book, const WorkLoader& /*load*/,
-                                       const std::optional<std::filesystem::path>& /*worksheet*/,
+std::vector<std::string> write_reports(const Gradebook& book, const WorkLoader& load,
+                                       const std::optional<std::filesystem::path>& worksheet,
                                        const std::filesystem::path& folder) {
-  grader::replace_file(folder / "grades.json", grades_json(book));
-  return {};
+  // Read first, since it may lie in the folder under the name of a report.
+  const auto sheet = worksheet ? std::optional<Worksheet>(*worksheet) : std::nullopt;
+  std::vector<std::string> notices;
+  ReportFolder out(folder);
+  out.write("grades.json", grades_json(book));
+  out.write("grades.csv", lessons_csv(book));
+  out.write("junit.xml", junit_xml(book));
+
+  const Platform platform = book.roster.platform;
+  if (platform != Platform::moodle) out.write("canvas.csv", canvas_csv(book));
+  if (platform == Platform::canvas &&
+      std::ranges::count(book.roster.students, "", &Student::id) > 0) {
+    notices.emplace_back(
+        "this download is anonymous, and Canvas's import knows no anonymous ids; enter the "
+        "grades from grades.csv in SpeedGrader");
+  }
+  if (sheet) {
+    out.write("moodle.csv", sheet->filled(book, notices));
+  } else if (platform == Platform::moodle) {
+    notices.emplace_back(
+        "for a file that Moodle imports, download the assignment's grading worksheet and run "
+        "this again with `--worksheet FILE`");
+  }
+
+  const std::vector<std::string> pages = page_names(book.roster);
+  for (std::size_t student = 0; student < pages.size(); ++student) {
+    out.write(pages[student], feedback_page(book, student, load));
+  }
+  out.write("index.html", class_page(book, pages, notices));
+  for (const std::string& name : out.remove_outdated()) {
+    notices.push_back(
+        fmt::format("{} is from an earlier run; it was kept because it has been edited",
+                    report::printable(name)));
+  }
+  return notices;
 }
 
 }  // namespace clinic::classroom
