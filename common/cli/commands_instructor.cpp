@@ -1,8 +1,77 @@
 // The options of the commands that instructors use.
+#include <charconv>
+
 #include "cli/commands.hpp"
+#include "cli/grade.hpp"
 
 namespace clinic::cli {
+namespace {
 
-void add_instructor_commands(Commands& commands) { commands.begin_group("For instructors"); }
+constexpr int kMostWorkers = 10'000;
+
+// The parser would read 010 as eight, and wrap -1 around.
+std::string in_decimal(const std::string& text) {
+  std::uint64_t number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc() || stop != end) {
+    throw CLI::ValidationError("`" + text + "` is not a whole number from 0 to 2^64 - 1");
+  }
+  return std::to_string(number);
+}
+
+void add_grade(Commands& commands) {
+  auto [command, options] =
+      commands.add<ClassOptions>("grade", "Grade a class's folder or zip", grade_class);
+  command->add_option("input", options.input, "A folder per student, or a Canvas or Moodle zip")
+      ->required();
+  command->add_option("--out", options.out, "The results' folder; a rerun resumes there")
+      ->type_name("DIR")
+      ->required();
+  command
+      ->add_option("--lessons", options.lessons, "Such as 01-12,14; else the marks file's, or all")
+      ->type_name("LIST");
+  command->add_option("--marks", options.marks, "Lessons, weights and credit, in YAML")
+      ->type_name("FILE");
+  command->add_option("--worksheet", options.worksheet, "The platform's own sheet, to fill in")
+      ->type_name("CSV");
+  command->add_option("--seed", options.seed, "For the inputs; else random, and kept in DIR")
+      ->type_name("N")
+      ->transform(in_decimal);
+  const auto workers = CLI::Range(1, kMostWorkers).description("");
+  command->add_option("--jobs", options.jobs, "Files at a time; else one for each core")
+      ->type_name("N")
+      ->check(workers);
+  CLI::Option* slurm =
+      command->add_option("--slurm", options.slurm_tasks, "Grade in a Slurm job array of N tasks")
+          ->type_name("N")
+          ->check(workers);
+  command
+      ->add_option("--sbatch", options.sbatch_options, "As in --sbatch=--time=60; may be repeated")
+      ->type_name("OPTION")
+      ->allow_extra_args(false)
+      ->needs(slurm);
+  command->footer(
+      "Exit status: 0 all is graded, 2 wrong usage or set-up, 3 something is not\n"
+      "graded. The guide is docs/instructors.md.");
+}
+
+void add_grade_share(Commands& commands) {
+  auto [command, options] =
+      commands.add<ShareOptions>(kShareCommand, "One task of grade --slurm", grade_share);
+  command->group("");  // Not listed.
+  command->add_option("input", options.input)->required();
+  command->add_option("state", options.state)->required();
+  command->add_option("seed", options.seed)->required();
+  command->add_option("share", options.share)->required();
+}
+
+}  // namespace
+
+void add_instructor_commands(Commands& commands) {
+  commands.begin_group("For instructors");
+  add_grade(commands);
+  add_grade_share(commands);
+}
 
 }  // namespace clinic::cli

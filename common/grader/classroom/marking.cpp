@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 #include <set>
 #include <stdexcept>
 
@@ -30,6 +31,13 @@ std::size_t student_called(const Roster& roster, const std::string& who) {
                         report::did_you_mean(who, names).value_or("grades.csv lists them"))
           : fmt::format("by_hand: several students are called `{}`; give one of the ids {}", who,
                         fmt::join(ids, ", ")));
+}
+
+// Its first line, without the folders of the paths in it.
+std::string for_students(const std::string& failure) {
+  constexpr std::size_t kLongest = 400;
+  return std::regex_replace(failure.substr(0, std::min(failure.find('\n'), kLongest)),
+                            std::regex("/[^:]*/"), "");
 }
 
 std::uint64_t input_bytes_of(const grader::Lesson& lesson, std::uint64_t seed) {
@@ -98,8 +106,9 @@ Mark Marking::mark(std::size_t student, std::size_t lesson, const Failures& fail
   if (const auto verdict = results_->load(*paper)) return mark_verdict(*verdict, stakes_[lesson]);
   const auto failure = failures.find(results_->key(*paper));
   return {.state = State::not_graded,
-          .reason = failure == failures.end() ? "the grading ended before it reached this file"
-                                              : "the grading machine failed: " + failure->second};
+          .reason = failure == failures.end()
+                        ? "the grading ended before it reached this file"
+                        : "the grading machine failed: " + for_students(failure->second)};
 }
 
 Gradebook Marking::gradebook(const Failures& failures) const {

@@ -60,14 +60,6 @@ class SharedTrials {
   std::shared_ptr<const std::vector<grader::Trial>> trials_;
 };
 
-// A process that is killed from outside leaves a crash that no line of the source explains.
-bool may_be_bad_luck(const report::Verdict& verdict) {
-  return std::ranges::any_of(verdict.findings, [](const report::Finding& finding) {
-    return finding.kind == report::Kind::crash &&
-           (finding.locations.empty() || finding.locations.front().line == 0);
-  });
-}
-
 void grade_paper(const Paper& paper, const Results& results, grader::GradeOptions options,
                  SharedTrials& shared) {
   const auto trials = shared.of(*paper.lesson, options);
@@ -75,8 +67,7 @@ void grade_paper(const Paper& paper, const Results& results, grader::GradeOption
   const grader::ScratchFolder scratch;
   const std::filesystem::path file = scratch.path() / "kernel.cu";
   grader::write_file(file, results.text(paper));
-  report::Verdict verdict = grader::grade(*paper.lesson, file, options);
-  if (may_be_bad_luck(verdict)) verdict = grader::grade(*paper.lesson, file, options);
+  const report::Verdict verdict = grader::grade(*paper.lesson, file, options);
   grader::throw_if_interrupted();  // The same signal may have ended the student's program.
   results.store(paper, verdict);
 }

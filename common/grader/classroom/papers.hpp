@@ -11,11 +11,12 @@
 
 namespace clinic::classroom {
 
+using ProgressReport = std::function<void(std::size_t done, const Failures& so_far)>;
+
 struct Workforce {
   int jobs = 1;
   std::stop_token stop;
-  // Called after each paper, by one thread at a time, with the number done and the failures so far.
-  std::function<void(std::size_t done, const Failures& failures)> on_progress;
+  ProgressReport on_progress;  // Called after each paper, by one thread at a time.
 };
 
 // One for each core that we may use, but no more than the free memory allows.

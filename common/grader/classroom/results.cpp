@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <random>
 #include <set>
 #include <stdexcept>
@@ -72,7 +73,7 @@ std::string Results::key(const Paper& paper) const {
 }
 
 std::filesystem::path Results::entry(const Paper& paper) const {
-  return folder_ / "verdicts" / paper.lesson->name / key(paper);
+  return verdicts_in(folder_) / paper.lesson->name / key(paper);
 }
 
 // An entry is a line with the digest of its key and its JSON, and then that JSON.
@@ -84,6 +85,14 @@ std::optional<report::Verdict> Results::load(const Paper& paper) const {
   report::Verdict verdict = report::verdict_from_json(json);
   verdict.title = paper.lesson->title;
   return verdict;
+}
+
+std::size_t Results::count_stored(const std::vector<Paper>& papers) const {
+  std::error_code none_yet;
+  const std::set<std::filesystem::path> entries(
+      std::filesystem::recursive_directory_iterator(verdicts_in(folder_), none_yet), {});
+  return std::ranges::count_if(papers,
+                               [&](const Paper& paper) { return entries.contains(entry(paper)); });
 }
 
 void Results::store(const Paper& paper, const report::Verdict& verdict) const {

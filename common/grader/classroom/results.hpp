@@ -34,6 +34,9 @@ class Results {
   static std::filesystem::path texts_in(const std::filesystem::path& folder) {
     return folder / "texts";
   }
+  static std::filesystem::path verdicts_in(const std::filesystem::path& folder) {
+    return folder / "verdicts";
+  }
 
   [[nodiscard]] std::uint64_t seed() const { return seed_; }
   // Throws if it is missing.
@@ -43,6 +46,9 @@ class Results {
   // Nothing if there is none, or if it is damaged.
   [[nodiscard]] std::optional<report::Verdict> load(const Paper& paper) const;
   void store(const Paper& paper, const report::Verdict& verdict) const;
+  // How many have an entry, sound or not. It lists the folders, which also makes NFS show the
+  // entries that other machines have added.
+  [[nodiscard]] std::size_t count_stored(const std::vector<Paper>& papers) const;
 
  private:
   [[nodiscard]] std::filesystem::path entry(const Paper& paper) const;
