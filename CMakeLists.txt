@@ -33,6 +33,12 @@ if(NOT TARGET yaml-cpp::yaml-cpp)  # Its name before 0.8.
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
 
+set(CLINIC_INSTALLED_BUILD lib/kernel-clinic)
+set(CLINIC_INSTALLED_SOURCE share/kernel-clinic)
+if(EXISTS ${PROJECT_SOURCE_DIR}/tools/walkthroughs)  # A student copy has no tests and no tools.
+  set(CLINIC_CTEST ${CMAKE_CTEST_COMMAND})
+endif()
+
 enable_testing()
 include(cmake/Targets.cmake)
 
@@ -56,7 +62,8 @@ add_subdirectory(common/cli)
 
 include(cmake/Editor.cmake)
 include(cmake/Lessons.cmake)
-if(EXISTS ${PROJECT_SOURCE_DIR}/tools/walkthroughs)  # A student copy has no tests and no tools.
+include(cmake/Install.cmake)
+if(CLINIC_CTEST)
   find_package(doctest REQUIRED)
   add_subdirectory(tests)
   add_subdirectory(tools/mutants)

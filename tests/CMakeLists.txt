@@ -60,6 +60,11 @@ add_dependencies(classroom_tests clinic)
 clinic_test_suite(cli clinic_grader nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests clinic)
 
+# Copying, installing and extending the course.
+clinic_test_suite(course clinic_grader nlohmann_json::nlohmann_json)
+add_dependencies(course_tests clinic walkthroughs self_check)
+target_compile_definitions(course_tests PRIVATE CLINIC_CMAKE="${CMAKE_COMMAND}")
+
 add_executable(self_check course/self_check.cpp)
 target_link_libraries(self_check PRIVATE clinic_test_main clinic_grader)
 foreach(lesson IN LISTS CLINIC_LESSONS)

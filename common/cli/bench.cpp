@@ -30,7 +30,7 @@ bool is_speed_lesson(const grader::Lesson& lesson) {
 }
 
 std::vector<grader::Lesson> lessons_to_time(const BenchOptions& options) {
-  std::vector<grader::Lesson> lessons = grader::load_lessons(grader::installation().course);
+  std::vector<grader::Lesson> lessons = grader::load_lessons(grader::writable_course());
   if (options.lesson) {
     const grader::Lesson lesson = grader::lesson_named(lessons, *options.lesson);
     if (!is_speed_lesson(lesson)) {
@@ -134,6 +134,11 @@ int bench(const BenchOptions& options) {
   const grader::GpuSearch& search = grader::find_gpu();
   int status = kPassed;
   std::vector<std::string> results;
+  if (search.gpu && grader::installation().is_installed) {
+    throw std::runtime_error(
+        "the timer is built for each GPU and its cuBLAS, so the package has none; "
+        "docs/install.md says how to time your workspace with a clone");
+  }
   if (search.gpu) {
     for (const grader::Lesson& lesson : lessons) {
       const int outcome = time_lesson(lesson, options, *search.gpu, results);

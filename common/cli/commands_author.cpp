@@ -1,10 +1,44 @@
 // The options of the commands with which the course is written and tested.
 #include "cli/commands.hpp"
+#include "cli/copies.hpp"
+#include "cli/new_lesson.hpp"
 #include "cli/starters.hpp"
 #include "cli/test.hpp"
 
 namespace clinic::cli {
 namespace {
+
+void add_init(Commands& commands) {
+  auto [command, folder] =
+      commands.add<std::string>("init", "Make a workspace, or bring yours up to date", init);
+  command->add_option("folder", folder, "New, empty, or your workspace")->required();
+  command->footer("A file that you have edited is never touched. See docs/install.md.");
+}
+
+void add_new(Commands& commands) {
+  auto [command, options] =
+      commands.add<NewOptions>("new", "Start a lesson, as a copy of one that works", new_lesson);
+  command->add_option("name", options.name, "stale_tile, or with its number: 09b_stale_tile")
+      ->required();
+  CLI::Option* problem =
+      command->add_option("--problem", options.problem, "Copy the simplest lesson on this problem")
+          ->type_name("NAME");
+  command->add_option("--from", options.from, "Copy this lesson")
+      ->type_name("LESSON")
+      ->excludes(problem);
+  command->footer("See docs/authors.md.");
+}
+
+void add_export(Commands& commands) {
+  auto [command, options] = commands.add<ExportOptions>(
+      "export", "Write a copy for students, without solutions", export_course);
+  command->add_option("folder", options.folder, "New, empty, or an earlier export")->required();
+  command->add_option("--lessons", options.lessons, "Only these")
+      ->option_text("01,03")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command->footer("A file that was edited in an earlier export is never touched.");
+}
 
 void add_starters(Commands& commands) {
   auto [command, record] =
@@ -22,8 +56,12 @@ void add_test(Commands& commands) {
 }  // namespace
 
 void add_author_commands(Commands& commands) {
+  commands.begin_group("For students");
+  add_init(commands);
   commands.begin_group("For authors");
+  add_new(commands);
   add_starters(commands);
+  add_export(commands);
   add_test(commands);
 }
 

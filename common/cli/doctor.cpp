@@ -11,6 +11,7 @@
 #include "grader/gpu.hpp"
 #include "grader/installation.hpp"
 #include "grader/process.hpp"
+#include "grader/toolchain.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
 
@@ -101,8 +102,8 @@ int doctor() {
   const std::filesystem::path source = scratch.path() / "probe.cu";
   grader::write_file(source, kProbe);
 
-  bool healthy = print_tool("compiler", grader::installation().host_compiler, "");
-  healthy &= print_tool("toolkit", grader::installation().nvcc, "release");
+  bool healthy = print_tool("compiler", grader::toolchain().host_compiler, "");
+  healthy &= print_tool("toolkit", grader::toolchain().nvcc, "release");
   healthy &= print_tool("addr2line", "addr2line", "");
   healthy &= print_tool("diff", "diff", "");
   const bool simulates =
@@ -113,7 +114,9 @@ int doctor() {
              simulates ? "can run; they are all that the course needs" : "CANNOT RUN");
   fmt::print("Stage `gpu`, and ./clinic bench: {}\n", has_gpu ? "can run" : "are skipped");
   if (healthy && simulates) return kPassed;
-  fmt::print("To look for the tools again, remove build/ and run ./clinic.\n");
+  if (!grader::installation().is_installed) {
+    fmt::print("To look for the tools again, remove build/ and run ./clinic.\n");
+  }
   return kUsage;
 }
 

@@ -40,7 +40,7 @@ Progress::Progress(std::filesystem::path file) : file_(std::move(file)) {
   }
 }
 
-Progress Progress::of_course() { return Progress(grader::installation().state / "progress"); }
+Progress Progress::of_course() { return Progress(grader::writable_course() / ".clinic/progress"); }
 
 bool Progress::is_solved(const grader::Lesson& lesson) const {
   return lines_.contains(pass_line(lesson));
@@ -90,7 +90,7 @@ void Progress::add(const std::string& line) {
 }
 
 grader::Lesson named_or_current(const std::optional<std::string>& name) {
-  const auto lessons = grader::load_lessons(grader::installation().course);
+  const auto lessons = grader::load_lessons(grader::writable_course());
   if (name) return grader::lesson_named(lessons, *name);
   const grader::Lesson* unsolved = Progress::of_course().first_unsolved(lessons);
   return unsolved != nullptr ? *unsolved : lessons.back();

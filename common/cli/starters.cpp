@@ -14,7 +14,7 @@ namespace clinic::cli {
 int starters(bool record) {
   const auto terminal = report::Terminal::for_standard_output();
   int status = kPassed;
-  for (const grader::Lesson& lesson : grader::load_lessons(grader::installation().course)) {
+  for (const grader::Lesson& lesson : grader::load_lessons(grader::writable_course())) {
     const std::string patch = grader::current_patch(lesson);
     const std::filesystem::path path = grader::patch_path(lesson);
     if (report::read_file(path) == patch) continue;

@@ -3,8 +3,8 @@ add_subdirectory(driver)
 add_subdirectory(warden)
 
 clinic_layer(grader STATIC clinic_problems Threads::Threads ${CMAKE_DL_LIBS})
-configure_file(installation.cpp.in installation.cpp @ONLY)
-target_sources(clinic_grader PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/installation.cpp)
+configure_file(configured.hpp.in configured.hpp @ONLY)
+target_include_directories(clinic_grader PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(clinic_grader PRIVATE yaml-cpp::yaml-cpp CUDA::toolkit)
 clinic_compile_together(clinic_grader)
 # It only waits for other processes, so a quick build matters more than quick code; but every

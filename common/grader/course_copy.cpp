@@ -20,8 +20,9 @@ constexpr std::array kHarnessParts{"clinic",          "CMakeLists.txt", "CMakePr
                                    ".gitignore",      "cmake",          "common"};
 
 // Listed by name, so that a new page stays out until someone has seen that it spoils nothing.
-constexpr std::array kStudentPages{"findings.md", "install.md", "instructions.md", "primer.md",
-                                   "run.md",      "runtime.md", "simulator.md",    "students.md"};
+constexpr std::array kStudentPages{"findings.md",  "install.md",  "instructions.md",
+                                   "primer.md",    "run.md",      "runtime.md",
+                                   "simulator.md", "students.md", "submissions.md"};
 
 constexpr const char* kFrontPage = R"(# Kernel Clinic
 
@@ -82,6 +83,8 @@ void add_exercise(CourseCopy& copy, const Lesson& lesson, bool with_solution) {
     add_tree(copy, lesson.course(), fs::path("solutions") / lesson.name);
   } else {
     copy[starter_path(lesson.name)] = {starter};
+    std::string& manifest = copy[folder / "lesson.yaml"].content;
+    manifest = without_notes_on_fix(manifest);
   }
 }
 
@@ -120,6 +123,12 @@ void finish(CourseCopy& copy, const std::vector<Lesson>& lessons, std::string_vi
 
 }  // namespace
 
+CourseCopy exercise_copy(const Lesson& lesson) {
+  CourseCopy copy;
+  add_exercise(copy, lesson, lesson.has_solution());
+  return copy;
+}
+
 CourseCopy grading_copy(const std::vector<Lesson>& lessons) {
   CourseCopy copy;
   for (const char* part : kHarnessParts) add_tree(copy, installation().source, part);
@@ -153,7 +162,7 @@ CourseCopy workspace_copy(const std::vector<Lesson>& lessons) {
     add_tree(copy, installation().source, part);
   }
   for (const Lesson& lesson : lessons) {
-    add_exercise(copy, lesson, lesson.has_solution());
+    copy.merge(exercise_copy(lesson));
     if (const auto page = read_walkthrough(lesson)) add_walkthrough(copy, lesson, *page);
   }
   finish(copy, lessons, "clinic");

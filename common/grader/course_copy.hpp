@@ -19,6 +19,9 @@ struct CopiedFile {
 // By path within the copy.
 using CourseCopy = std::map<std::string, CopiedFile>;
 
+// One lesson's manifest and starter, with its folder of solutions/ if it has one.
+CourseCopy exercise_copy(const Lesson& lesson);
+
 // The least in which `./clinic` grades these lessons: what builds the harness, the manifests and
 // the starters.
 CourseCopy grading_copy(const std::vector<Lesson>& lessons);

@@ -1,4 +1,5 @@
-// Where the course, the toolchain and the harness's own libraries are.
+// Where the course and the harness's own files are: in a checkout, or in the prefix that the
+// running program was installed in.
 #pragma once
 
 #include <filesystem>
@@ -6,19 +7,35 @@
 namespace clinic::grader {
 
 struct Installation {
-  std::filesystem::path course;   // Holds lessons/ and solutions/. CLINIC_COURSE names another.
-  std::filesystem::path state;    // The course's .clinic/: progress and the compile cache.
+  // Holds lessons/, and solutions/ or starters/. It is the folder that CLINIC_COURSE names, or else
+  // the workspace that we are run in, or else `source`.
+  std::filesystem::path course;
+  // Progress and the caches: the course's .clinic/ or, for the prefix's course, the user's cache.
+  std::filesystem::path state;
   std::filesystem::path source;   // The harness's source, with the course that it came with.
   std::filesystem::path headers;  // Holds clinic.cuh.
   std::filesystem::path docs;
-  std::filesystem::path build;  // Holds bin/ and lib/.
+  std::filesystem::path build;    // Holds bin/ and lib/.
+  std::filesystem::path command;  // What the user runs: the launcher, or the installed program.
+  std::filesystem::path ctest;    // Empty where the project's tests are not.
   std::filesystem::path nvcc;
   std::filesystem::path host_compiler;
-  std::filesystem::path cuda_runtime;  // NVIDIA's static library.
-  std::filesystem::path ctest;
-  int cuda_major_version = 0;
+  std::filesystem::path cuda_runtime;
+  int cuda_major_version = 0;  // Of the toolkit that the runtime stands in for.
+  bool is_installed = false;
 };
 
 const Installation& installation();
+
+// The mark of a workspace, and its record for `deliver`.
+inline constexpr const char* kWorkspaceFile = ".clinic-workspace";
+bool is_workspace(const std::filesystem::path& folder);
+
+// The course, for a command that works on the student's files. Throws std::runtime_error, saying
+// what to do, if there is only the prefix's.
+const std::filesystem::path& writable_course();
+
+// Empty if the variable is not set.
+std::filesystem::path path_in_variable(const char* name);
 
 }  // namespace clinic::grader

@@ -33,6 +33,8 @@ struct Lesson {
     return student_file.parent_path().parent_path().parent_path();
   }
   [[nodiscard]] std::string number() const { return name.substr(0, name.find('_')); }
+  // A lesson with several faults, each a hunk of the fix.
+  [[nodiscard]] bool is_case() const { return name.starts_with(number() + "_case_"); }
 };
 
 // Where a copy without the solutions keeps the starter, within the course. The extension keeps it

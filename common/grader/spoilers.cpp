@@ -57,6 +57,12 @@ std::string without_answers(std::string_view walkthrough, const std::filesystem:
   return kept;
 }
 
+std::string without_notes_on_fix(const std::string& manifest) {
+  YAML::Node settings = YAML::Load(manifest);
+  settings.remove("harmless_alone");
+  return YAML::Dump(settings) + '\n';
+}
+
 std::string without_links(std::string_view page,
                           const std::function<bool(const std::string&)>& is_gone) {
   std::string text(page);

@@ -1,4 +1,4 @@
-// Taking out of the course's Markdown what a student copy must not show.
+// Taking out of the course's files what a student copy must not show.
 #pragma once
 
 #include <filesystem>
@@ -12,6 +12,9 @@ namespace clinic::grader {
 // generated block that draws on the solution. Throws std::runtime_error, naming `file`, if the page
 // has neither, so that the answers could be anywhere.
 std::string without_answers(std::string_view walkthrough, const std::filesystem::path& file);
+
+// A lesson.yaml without its comments and `harmless_alone`.
+std::string without_notes_on_fix(const std::string& manifest);
 
 // Leaves only the text of each link to a file that `is_gone`. It is given the link's relative path.
 std::string without_links(std::string_view page,

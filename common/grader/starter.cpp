@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "grader/process.hpp"
@@ -21,6 +22,14 @@ Starter::Starter(const Lesson& lesson) {
                                          lesson.name, lesson.starter_file.string(),
                                          lesson.solution_file.string()));
   }
+}
+
+bool fails_as_declared(const Lesson& lesson, const report::Verdict& verdict) {
+  return verdict.failed_stage() == lesson.starter_stage &&
+         std::ranges::any_of(verdict.findings, [&](const report::Finding& finding) {
+           return finding.kind == lesson.starter_finding &&
+                  finding.severity == report::Severity::error;
+         });
 }
 
 std::filesystem::path patch_path(const Lesson& lesson) {

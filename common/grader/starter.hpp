@@ -28,6 +28,9 @@ class Starter {
   std::string text_;
 };
 
+// Whether it stops at the stage, and with the error, that the manifest gives for the starter.
+bool fails_as_declared(const Lesson& lesson, const report::Verdict& verdict);
+
 std::filesystem::path patch_path(const Lesson& lesson);
 // What fix.patch would hold if the lesson's file, as it is now, were the starter.
 std::string current_patch(const Lesson& lesson);

@@ -42,10 +42,7 @@ void check_solution(const Lesson& lesson) {
 void check_starter(const Lesson& lesson, const Starter& starter) {
   const Verdict verdict = grade_variant(lesson, "starter", starter.text());
   INFO(shown(verdict));
-  CHECK(verdict.failed_stage() == lesson.starter_stage);
-  CHECK(std::ranges::any_of(verdict.findings, [&](const report::Finding& finding) {
-    return finding.kind == lesson.starter_finding && finding.severity == report::Severity::error;
-  }));
+  CHECK(fails_as_declared(lesson, verdict));
 }
 
 void check_each_fault_alone(const Lesson& lesson, const Starter& starter) {
@@ -118,8 +115,6 @@ TEST_CASE("each starter fails as declared, and each solution passes") {
     check_starter(lesson, starter);
     check_repairs(lesson);
     check_sizes_go_beyond(lesson);
-    if (lesson.name.starts_with(lesson.number() + "_case_")) {
-      check_each_fault_alone(lesson, starter);
-    }
+    if (lesson.is_case()) check_each_fault_alone(lesson, starter);
   }
 }

@@ -1,0 +1,22 @@
+// The compilers with which lessons are built.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace clinic::grader {
+
+struct Toolchain {
+  std::filesystem::path nvcc;
+  std::filesystem::path host_compiler;
+  std::filesystem::path cuda_runtime;  // NVIDIA's static library, as the linker is to be told it.
+};
+
+// In a checkout, those that built the harness. An installed program takes the first on this machine
+// that fit its runtime, and throws std::runtime_error, with what is wrong with each, if none does.
+const Toolchain& toolchain();
+
+// Each program of that name on PATH, in order. A name with a slash stands for itself.
+std::vector<std::filesystem::path> on_path(const std::filesystem::path& name);
+
+}  // namespace clinic::grader
