@@ -10,6 +10,7 @@
 #include "cli/reset.hpp"
 #include "cli/run.hpp"
 #include "cli/solution.hpp"
+#include "cli/submit.hpp"
 #include "cli/watch.hpp"
 
 namespace clinic::cli {
@@ -85,6 +86,16 @@ void add_check(Commands& commands) {
       ->type_name("FILE");
 }
 
+void add_submit(Commands& commands) {
+  auto [command, options] =
+      commands.add<SubmitOptions>("submit", "Pack your work into one zip, to hand in", submit);
+  command->add_option("lessons", options.lessons, "Such as 1 2 3, or 1,2,3; else all of them")
+      ->delimiter(',');
+  command->add_option("--out", options.out, "The zip; submission.zip by default")
+      ->type_name("FILE");
+  command->footer("It sends nothing, and replaces no file but a zip that it made earlier.");
+}
+
 void add_bench(Commands& commands) {
   auto [command, options] =
       commands.add<BenchOptions>("bench", "Time the speed lessons on a GPU, beside cuBLAS", bench);
@@ -131,6 +142,7 @@ void add_student_commands(Commands& commands, const std::vector<std::string>& pr
   add_solution(commands);
   add_reset(commands);
   add_check(commands);
+  add_submit(commands);
   add_run(commands, program_arguments);
   add_explain(commands);
   add_bench(commands);

@@ -38,6 +38,29 @@ std::string name_of_input(const std::filesystem::path& input) {
   return is_directory(input) ? name : file_name(name).stem;
 }
 
+Layout layout_of(const std::filesystem::path& input, const std::filesystem::path& left_out,
+                 const std::vector<grader::Lesson>& lessons) {
+  return find_layout([&](const Visitor& visit) { walk_input(input, left_out, visit); },
+                     name_of_input(input), lessons);
+}
+
+// A platform's zip that is all that the folder holds, and so is not one student's upload.
+std::optional<std::filesystem::path> lone_download(const std::filesystem::path& folder,
+                                                   const std::filesystem::path& left_out,
+                                                   const std::vector<grader::Lesson>& lessons) {
+  if (!is_directory(folder)) return std::nullopt;
+  std::optional<std::filesystem::path> only;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    if (std::error_code absent; name.starts_with('.') || equivalent(entry, left_out, absent))
+      continue;
+    if (only || entry.is_symlink() || file_name(name).form != Form::archive) return std::nullopt;
+    only = entry.path();
+  }
+  if (only && layout_of(*only, left_out, lessons).platform == Platform::folders) only.reset();
+  return only;
+}
+
 bool may_be_work(const Entry& entry) {
   const Form form = file_name(entry.path.back()).form;
   return entry.kind != FileKind::folder &&
@@ -69,11 +92,9 @@ Roster gather(const std::filesystem::path& input, const std::filesystem::path& l
     }
   });
   for (const auto& [key, member] : members) {
-    roster.students.push_back({key.first, key.second, member.late,
-                               member.pile.settle(roster.students.size(), roster.unplaced)});
-  }
-  for (Unplaced& file : roster.unplaced) {
-    if (file.origin.empty()) file.origin = roster.students.at(file.student.value_or(0)).name;
+    roster.students.push_back(
+        {key.first, key.second, member.late,
+         member.pile.settle(roster.students.size(), key.first, roster.unplaced)});
   }
   std::ranges::sort(roster.unplaced, {}, [](const Unplaced& file) {
     return std::tie(file.student, file.origin, file.reason);
@@ -99,9 +120,12 @@ Roster collect(const std::filesystem::path& input, const std::vector<grader::Les
   if (std::error_code absent; equivalent(input, left_out, absent)) {
     throw std::runtime_error("the grades need a folder of their own, not " + input.string());
   }
-  const intake::Layout layout = intake::find_layout(
-      [&](const intake::Visitor& visit) { intake::walk_input(input, left_out, visit); },
-      intake::name_of_input(input), lessons);
+  const intake::Layout layout = intake::layout_of(input, left_out, lessons);
+  if (layout.platform == Platform::folders) {
+    if (const auto download = intake::lone_download(input, left_out, lessons)) {
+      return collect(*download, lessons, wanted, store, output);
+    }
+  }
   Roster roster =
       intake::gather(input, left_out, layout, intake::assignment_of(lessons, wanted, store));
   if (roster.students.empty()) {

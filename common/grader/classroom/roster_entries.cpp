@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 #include <stdexcept>
+#include <utility>
 
 #include "report/text.hpp"
 
@@ -37,14 +38,13 @@ Entry entry_at(std::string_view path, FileKind kind) {
 bool is_clutter(const std::string& name) {
   if (name.starts_with("._")) return true;
   if (name.starts_with('.')) return name.find("_assignsubmission_") == std::string::npos;
-  return name == "__MACOSX" || name == "build" || name == "CMakeFiles" || name == "Thumbs.db" ||
-         name == "desktop.ini" || name.starts_with("kernel.saved-");
+  return name == "__MACOSX" || name == "CMakeFiles" || name == "Thumbs.db" || name == "desktop.ini";
 }
 
 // Of the names beside lessons/.
 bool is_harness(const std::string& name) {
-  static const std::set<std::string> names{"cmake",     "common", "docs",
-                                           "solutions", "tests",  "tools"};
+  static const std::set<std::string> names{"build",     "cmake", "common", "docs",
+                                           "solutions", "tests", "tools"};
   return names.contains(name) || name.starts_with("build-") || name.starts_with("cmake-build-");
 }
 

@@ -106,8 +106,10 @@ void Pile::consider(const Entry& entry, Place place) {
     has_other_lessons_ = true;
     return;
   }
-  if (++files_ > kMostFiles) return;
+  const bool extra = place.spare || file.form != Form::source;
+  if (++(extra ? extras_ : files_) > kMostFiles) return;
   Item item{.origin = place.origin, .reason = blocked, .upload = place.upload, .spare = true};
+  item.packed = place.archives > 0;
   if (named.lesson != nullptr && !unwanted) item.lesson = named.lesson->name;
   if (file.form == Form::source) {
     item.unlikely = unwanted;
@@ -118,7 +120,7 @@ void Pile::consider(const Entry& entry, Place place) {
   } else {
     item.unlikely = !may_hide_work;
   }
-  items_.push_back(std::move(item));
+  (extra ? extra_items_ : items_).push_back(std::move(item));
 }
 
 void Pile::take(const Entry& entry, const Place& place, const Named& named, Item& item) const {
@@ -129,7 +131,10 @@ void Pile::take(const Entry& entry, const Place& place, const Named& named, Item
     item.spare |= !is_kernel(file_name(place.path.back()).stem);
   }
   if (!item.reason.empty()) return;
-  if (std::ranges::count(place.path, "solutions") > 0) {
+  if (place.path.back().starts_with("kernel.saved-")) {
+    item.spare = item.unlikely = true;
+    item.reason = "is a copy that `clinic reset` kept; to grade it, rename it after its lesson";
+  } else if (std::ranges::count(place.path, "solutions") > 0) {
     item.spare = true;
     item.reason =
         "lies in solutions/, where the course keeps its answers; if it is the student's own work, "
@@ -182,17 +187,21 @@ void Pile::open(const Entry& entry, const Place& place) {
   items_.push_back({.origin = place.origin, .reason = cannot_read(cause)});
 }
 
-std::map<std::string, HandedIn> Pile::settle(std::size_t student,
+std::map<std::string, HandedIn> Pile::settle(std::size_t student, const std::string& name,
                                              std::vector<Unplaced>& unplaced) const {
-  if (files_ > kMostFiles) {
+  if (std::max(files_, extras_) > kMostFiles) {
     unplaced.push_back(
-        {"", fmt::format("has over {} files that may be work; {}", kMostFiles, kAskAgain),
+        {name,
+         fmt::format("handed in over {} files, too many to sort out; {}", kMostFiles, kAskAgain),
          student});
-    return {};
   }
+  if (files_ > kMostFiles) return {};
+  std::vector<Item> items = items_;
+  if (extras_ <= kMostFiles) items.insert(items.end(), extra_items_.begin(), extra_items_.end());
+
   const auto rank = [](const Item& item) { return std::pair(!item.spare, item.upload); };
   std::map<std::string, const Item*> best;
-  for (const Item& item : items_) {
+  for (const Item& item : items) {
     if (item.lesson.empty() || (item.spare && item.digest.empty())) continue;
     const Item*& held = best.try_emplace(item.lesson, &item).first->second;
     if (std::pair(rank(item), held->origin) > std::pair(rank(*held), item.origin)) held = &item;
@@ -200,22 +209,22 @@ std::map<std::string, HandedIn> Pile::settle(std::size_t student,
   std::map<std::string, HandedIn> files;
   for (const auto& [lesson, chosen] : best) {
     const Item& first = *chosen;
-    const bool disputed = std::ranges::any_of(items_, [&](const Item& item) {
+    const bool disputed = std::ranges::any_of(items, [&](const Item& item) {
       return item.lesson == first.lesson && rank(item) == rank(first) &&
              item.digest != first.digest && !(item.spare && item.digest.empty());
     });
     if (!disputed && !first.digest.empty()) files[lesson] = {first.origin, first.digest};
   }
 
-  for (const Item& item : items_) {
+  for (const Item& item : items) {
     const bool placed = files.contains(item.lesson);
     if (item.unlikely && (item.lesson.empty() ? has_other_lessons_ || !files.empty() : placed)) {
       continue;
     }
-    if (placed &&
-        (item.digest == files[item.lesson].digest || item.upload < best[item.lesson]->upload)) {
-      continue;
-    }
+    // A loose file and an archive may be two parts of one submission, not one after the other.
+    const bool replaced = placed && item.upload < best[item.lesson]->upload &&
+                          item.packed == best[item.lesson]->packed;
+    if (replaced || (placed && item.digest == files[item.lesson].digest)) continue;
     std::string reason = item.reason;
     if (reason.empty() && placed) {
       reason = fmt::format(

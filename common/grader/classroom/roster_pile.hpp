@@ -22,7 +22,7 @@ class Pile {
   void add(const Entry& entry, const Owned& owned);
 
   // Returns the files to grade, by lesson, and adds the rest to `unplaced`.
-  std::map<std::string, HandedIn> settle(std::size_t student,
+  std::map<std::string, HandedIn> settle(std::size_t student, const std::string& name,
                                          std::vector<Unplaced>& unplaced) const;
 
  private:
@@ -41,7 +41,8 @@ class Pile {
     std::string digest;  // Empty if it cannot be graded,
     std::string reason;  // and then this is why.
     std::uint64_t upload = 0;
-    bool spare = false;     // Any other file for its lesson comes first.
+    bool spare = false;  // Any other file for its lesson comes first.
+    bool packed = false;
     bool unlikely = false;  // Of interest only if nothing better was handed in.
   };
 
@@ -52,6 +53,9 @@ class Pile {
   const Assignment* assignment_;
   std::vector<Item> items_;
   std::size_t files_ = 0;
+  // Spares and what is not CUDA are counted apart, so that a flood of them costs no lesson.
+  std::vector<Item> extra_items_;
+  std::size_t extras_ = 0;
   bool has_other_lessons_ = false;
 };
 
