@@ -27,6 +27,7 @@ namespace {
 constexpr std::size_t kKeptOutput = 1 << 20;
 constexpr int kPatienceWithWaiting = 10;
 constexpr int kPollMilliseconds = 20;
+constexpr std::size_t kChildStackBytes = 128 << 10;
 
 std::atomic<bool> interrupted = false;
 
@@ -83,28 +84,29 @@ void set_limit(decltype(RLIMIT_CPU) resource, rlim_t soft, rlim_t hard) {
   setrlimit(resource, &limit);  // It fails only where a tighter limit already holds.
 }
 
-// The child dies with us. Other threads may hold locks at the fork, so `prepare`, which runs in the
-// child, may make only system calls.
+// The child dies with us. It borrows our memory, which would be slow to copy, so `prepare`, which
+// runs in the child, may make only system calls.
 template <class Prepare>
 pid_t start(const std::string& program, const Command& command, Prepare prepare) {
   std::vector<std::string> arguments = command.arguments;
   std::vector<std::string> variables = environment_of(command);
   const std::vector<char*> argv = null_terminated(arguments);
   const std::vector<char*> envp = null_terminated(variables);
-  Pipe failure;
-  const pid_t pid = fork();
-  if (pid < 0) throw_cannot_start(errno, program);
-  if (pid == 0) {
+  int error = 0;
+  auto become_program = [&] {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     set_limit(RLIMIT_CORE, 0, 0);
     prepare();
     if (chdir(command.folder.c_str()) == 0) execvpe(program.c_str(), argv.data(), envp.data());
-    const int error = errno;
-    _exit(write(failure.writer(), &error, sizeof error) < 0 ? 126 : 127);
-  }
-  failure.close_writer();
-  int error = 0;
-  if (read(failure.reader(), &error, sizeof error) > 0) {
+    error = errno;
+    return EXIT_FAILURE;
+  };
+  std::vector<char> stack(kChildStackBytes);
+  const pid_t pid =
+      clone([](void* body) { return (*static_cast<decltype(become_program)*>(body))(); },
+            stack.data() + kChildStackBytes, CLONE_VM | CLONE_VFORK | SIGCHLD, &become_program);
+  if (pid < 0) throw_cannot_start(errno, program);
+  if (error != 0) {
     waitpid(pid, nullptr, 0);
     throw_cannot_start(error, program);
   }
@@ -226,7 +228,9 @@ ProcessResult run_process(const Command& command, const std::stop_token& stop) {
     if (interrupted || stop.stop_requested()) throw Cancelled();
     printed += collect(output, kPollMilliseconds, result.output);
     if (printed > limits.output_bytes) result.ending = Ending::too_much_output;
-    if (child.resident_bytes() > limits.memory_bytes) result.ending = Ending::out_of_memory;
+    if (limits.memory_bytes != 0 && child.resident_bytes() > limits.memory_bytes) {
+      result.ending = Ending::out_of_memory;
+    }
     if (Clock::now() > deadline) result.ending = Ending::out_of_time;
   }
   child.kill_group();

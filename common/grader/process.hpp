@@ -19,7 +19,7 @@ struct Limits {
   // Processor time, so that a busy machine does not change a verdict. A child that only waits is
   // stopped after ten times as long.
   int seconds = 120;
-  std::size_t memory_bytes = std::size_t{8} << 30U;  // Resident.
+  std::size_t memory_bytes = std::size_t{8} << 30U;  // Resident. 0: not watched.
   std::size_t output_bytes = std::size_t{64} << 20U;
   std::size_t file_bytes = std::size_t{2} << 30U;  // For each file that it writes.
 };

@@ -1,5 +1,6 @@
 #include "grader/sandbox.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -23,7 +24,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t kConfinedDiskBytes = 128 << 20;
 constexpr std::size_t kConfinedOutputBytes = 16 << 20;
 constexpr int kSecondsForWarden = 3600;  // The warden keeps the time; this is in case it hangs.
-constexpr std::array kDevices{"/dev/null", "/dev/zero", "/dev/urandom"};
+constexpr std::array kDevices{"/dev/null", "/dev/urandom"};
 
 constexpr const char* kBubblewrapAdvice =
     "Students' code is never run unconfined. Install bubblewrap (`apt install bubblewrap`), and "
@@ -77,9 +78,13 @@ void require_disk_room(const fs::path& folder) {
 }
 
 // A quota does not show in the free space.
-void require_quota() {
-  constexpr std::size_t kBytesOfACompile = 8 << 20;
-  write_file(ScratchFolder().path() / "room", std::string(kBytesOfACompile, '\0'));
+void require_quota(const fs::path& folder) {
+  constexpr off_t kBytesOfACompile = 8 << 20;
+  const int file = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  const int error = file < 0 || fallocate(file, 0, 0, kBytesOfACompile) != 0 ? errno : 0;
+  close(file);
+  if (error != EDQUOT && error != ENOSPC) return;
+  throw std::system_error(error, std::generic_category(), "cannot write in TMPDIR");
 }
 
 // The file in which the warden answers.
@@ -132,8 +137,9 @@ Sandbox::Sandbox(SandboxSettings settings) : settings_(std::move(settings)) {
   }
   std::erase_if(hidden, [](const fs::path& path) { return !fs::exists(path); });
   for (fs::path& path : hidden) path = fs::canonical(path);
-  view_ = toolchain_view();
-  mounts_ = mount_options(view_, hidden);
+  for_tools_ = view_for_tools();
+  for_programs_ = view_for_programs();
+  for (View* view : {&for_tools_, &for_programs_}) view->mounts = mount_options(*view, hidden);
 
   require_disk_room(fs::temp_directory_path());
   try {
@@ -198,7 +204,8 @@ Cell::Cell(const Sandbox& sandbox, std::string_view source_text)
   hand_over(folder_, geteuid(), user_);
 }
 
-std::vector<std::string> Cell::launcher(const Command& command, const fs::path& writable) const {
+std::vector<std::string> Cell::launcher(const Command& command, const View& view,
+                                        const fs::path& writable) const {
   std::vector<std::string> words;
   const auto add = [&words](std::initializer_list<std::string> more) {
     words.insert(words.end(), more);
@@ -207,7 +214,7 @@ std::vector<std::string> Cell::launcher(const Command& command, const fs::path& 
     add({"bwrap", "--unshare-all", "--hostname", "clinic", "--cap-drop", "ALL", "--as-pid-1",
          "--die-with-parent", "--proc", "/proc", "--remount-ro", "/proc"});
     for (const char* device : kDevices) add({"--dev-bind", device, device});
-    words.insert(words.end(), sandbox_.mounts_.begin(), sandbox_.mounts_.end());
+    words.insert(words.end(), view.mounts.begin(), view.mounts.end());
     add({"--ro-bind", folder_, folder_, "--bind", writable, writable, "--remount-ro", "/",
          "--chdir", command.folder});
   }
@@ -217,7 +224,7 @@ std::vector<std::string> Cell::launcher(const Command& command, const fs::path& 
   if (user_ != 0) {
     add({folder_, "/proc"});
     words.insert(words.end(), kDevices.begin(), kDevices.end());
-    words.insert(words.end(), sandbox_.view_.shown.begin(), sandbox_.view_.shown.end());
+    words.insert(words.end(), view.shown.begin(), view.shown.end());
   }
   add({"--"});
   words.insert(words.end(), command.arguments.begin(), command.arguments.end());
@@ -231,16 +238,18 @@ ProcessResult Cell::run(Command& command, const fs::path& writable,
   limits.output_bytes = std::min(limits.output_bytes, kConfinedOutputBytes);
   limits.file_bytes = std::min(limits.file_bytes, kConfinedDiskBytes);
 
+  const bool is_built_here = fs::path(command.arguments.front()).parent_path() == build_folder();
+  const View& view = is_built_here ? sandbox_.for_programs_ : sandbox_.for_tools_;
   const ReportFile report;
-  Command outer{.arguments = launcher(command, writable),
+  Command outer{.arguments = launcher(command, view, writable),
                 .folder = command.folder,
                 .environment = command.environment,
                 .limits = {.seconds = kSecondsForWarden,
+                           .memory_bytes = 0,
                            .output_bytes = limits.output_bytes,
                            .file_bytes = limits.file_bytes},
                 .inherits_environment = false,
                 .third_descriptor = report.descriptor()};
-  const View& view = sandbox_.view_;
   outer.environment["PATH"] = view.search_path;
   if (!view.library_path.empty()) outer.environment["LD_LIBRARY_PATH"] = view.library_path;
 
@@ -252,7 +261,7 @@ ProcessResult Cell::run(Command& command, const fs::path& writable,
   if (result.ending == Ending::too_much_output) return result;
   if (user_ != 0) hand_over(writable, geteuid(), user_);
   if (fs::space(writable).available < kConfinedDiskBytes / 2) require_disk_room(writable);
-  if (!result.succeeded()) require_quota();
+  if (!result.succeeded()) require_quota(folder_);
   return result;
 }
 

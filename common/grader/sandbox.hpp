@@ -44,8 +44,8 @@ class Sandbox {
   void try_toolchain() const;
 
   SandboxSettings settings_;
-  View view_;
-  std::vector<std::string> mounts_;
+  View for_tools_;
+  View for_programs_;
 };
 
 // One student's file, alone in a folder. Each command that runs here gets a sandbox of its own, in
@@ -67,7 +67,7 @@ class Cell {
   [[nodiscard]] std::string without_paths(std::string text) const;
 
  private:
-  [[nodiscard]] std::vector<std::string> launcher(const Command& command,
+  [[nodiscard]] std::vector<std::string> launcher(const Command& command, const View& view,
                                                   const std::filesystem::path& writable) const;
 
   const Sandbox& sandbox_;

@@ -31,14 +31,6 @@ void show(View& view, const fs::path& path) {
   if (real != path.lexically_normal()) view.aliases[path.lexically_normal()] = real;
 }
 
-// A prefix is a folder such as /usr, a CUDA toolkit or a conda environment.
-void show_prefix(View& view, const fs::path& prefix) {
-  for (const char* name : {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets",
-                           "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu"}) {
-    show(view, prefix / name);
-  }
-}
-
 std::vector<fs::path> folders_in(const char* variable) {
   const char* value = std::getenv(variable);
   std::istringstream list(value != nullptr ? value : "");
@@ -50,44 +42,41 @@ std::vector<fs::path> folders_in(const char* variable) {
   return folders;
 }
 
-std::vector<fs::path> tools_in_use() {
-  std::vector tools{installation().host_compiler, installation().nvcc};
-  // That may be a script which starts the real one.
-  constexpr std::string_view kHome = "#$ _HERE_=";
-  const ProcessResult plan = run_process({.arguments = {installation().nvcc, "--dryrun", "-ccbin",
-                                                        tools[0], "-E", "-x", "cu", "/dev/null"}});
-  for (const std::string& line : report::split_lines(plan.output)) {
-    if (line.starts_with(kHome)) tools.push_back(fs::path(line.substr(kHome.size())) / "nvcc");
+fs::path on_path(const char* name) {
+  for (const fs::path& folder : folders_in("PATH")) {
+    if (access((folder / name).c_str(), X_OK) == 0) return folder / name;
   }
-  for (const char* name : {"as", "ld", "addr2line"}) {
-    for (const fs::path& folder : folders_in("PATH")) {
-      if (access((folder / name).c_str(), X_OK) != 0) continue;
-      tools.push_back(folder / name);
-      break;
-    }
-  }
-  return tools;
+  return fs::path("/usr/bin") / name;
 }
 
-}  // namespace
+// The one that we call may be a script which starts it.
+fs::path real_nvcc() {
+  constexpr std::string_view kHome = "#$ _HERE_=";
+  const ProcessResult plan =
+      run_process({.arguments = {installation().nvcc, "--dryrun", "-ccbin",
+                                 installation().host_compiler, "-E", "-x", "cu", "/dev/null"}});
+  for (const std::string& line : report::split_lines(plan.output)) {
+    if (line.starts_with(kHome)) return fs::path(line.substr(kHome.size())) / "nvcc";
+  }
+  return installation().nvcc;
+}
 
-View toolchain_view() {
+// Shows these parts of the folder in which each tool is installed, such as /usr, a CUDA toolkit or
+// a conda environment.
+View view_of(std::vector<fs::path> tools, std::initializer_list<const char*> parts) {
   View view;
-  std::vector<std::string> programs;
-  for (const fs::path& tool : tools_in_use()) {
-    show(view, tool);
+  std::vector<std::string> folders;
+  tools.insert(tools.end(), {"/usr/bin/env", "/bin/sh"});
+  for (const fs::path& tool : tools) {
     for (const fs::path& name : {tool.lexically_normal(), fs::weakly_canonical(tool)}) {
-      show_prefix(view, name.parent_path().parent_path());
+      for (const char* part : parts) show(view, name.parent_path().parent_path() / part);
     }
-    if (std::ranges::count(programs, tool.parent_path().string()) == 0) {
-      programs.push_back(tool.parent_path());
-    }
+    show(view, tool);
+    const std::string folder = tool.parent_path();
+    if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
   }
-  view.search_path = fmt::format("{}:/usr/bin:/bin", fmt::join(programs, ":"));
-  for (const char* prefix : {"/", "/usr"}) show_prefix(view, prefix);
-  for (const char* path : {"/etc/ld.so.cache", "/etc/alternatives", "/etc/nvcc.profile"}) {
-    show(view, path);
-  }
+  view.search_path = fmt::to_string(fmt::join(folders, ":"));
+  show(view, "/etc/ld.so.cache");
   show(view, installation().headers);
   for (const char* part : {"bin/clinic_warden", "lib"}) show(view, installation().build / part);
   // The simulator's runtime needs some of the libraries that we have loaded, wherever they are.
@@ -104,6 +93,21 @@ View toolchain_view() {
     view.library_path += (view.library_path.empty() ? "" : ":") + folder.string();
   }
   return view;
+}
+
+}  // namespace
+
+View view_for_tools() {
+  View view = view_of({installation().host_compiler, on_path("as"), on_path("ld"),
+                       installation().nvcc, real_nvcc()},
+                      {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets",
+                       "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu"});
+  for (const char* path : {"/etc/alternatives", "/etc/nvcc.profile"}) show(view, path);
+  return view;
+}
+
+View view_for_programs() {
+  return view_of({installation().host_compiler, on_path("addr2line")}, {"bin", "lib", "lib64"});
 }
 
 std::vector<std::string> mount_options(const View& view, const std::vector<fs::path>& hidden) {

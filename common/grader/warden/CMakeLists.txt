@@ -3,3 +3,7 @@ add_executable(clinic_warden main.cpp restrictions.cpp watch.cpp)
 target_include_directories(clinic_warden PRIVATE ${PROJECT_SOURCE_DIR}/common)
 target_compile_options(clinic_warden PRIVATE -O0)
 clinic_compile_together(clinic_warden)
+# It starts once for every trial, and loading the C++ library would be half of its work.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static CLINIC_HAS_STATIC_LIBRARIES)
+target_link_options(clinic_warden PRIVATE $<$<BOOL:${CLINIC_HAS_STATIC_LIBRARIES}>:-static>)

@@ -24,7 +24,7 @@ namespace {
 using grader::Ending;
 using Clock = std::chrono::steady_clock;
 
-constexpr std::chrono::milliseconds kTick{20};
+constexpr std::chrono::milliseconds kTick{50};
 // Waiting for a disk is mostly the machine's doing, but must not last for ever either.
 constexpr double kShareOfDiskWaits = 0.1;
 
