@@ -16,7 +16,8 @@ TEST_CASE("grades.json has clean numbers, the whole seed, and null for what is n
   WrittenReports out;
   CHECK(out.write(marked_class(Platform::canvas)).empty());
   const std::string text = out.read("grades.json");
-  CHECK_MENTIONS(text, R"("score": 0.3, "points_so_far": 0.3, "max_score": 0.3,)");
+  CHECK_MENTIONS(text, R"("score": 0.3,)");
+  CHECK_OMITS(text, "0.30");
   const auto grades = nlohmann::json::parse(text);
   CHECK(grades["seed"] == "18446744073709551557");
   const auto& students = grades["students"];

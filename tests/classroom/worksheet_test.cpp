@@ -50,7 +50,7 @@ TEST_CASE("a worksheet in another language gets its own decimal mark") {
   constexpr std::string_view kSheet =
       "ID,Status,Bewertung,Bestwertung,Änderbar,Geändert\n"
       "Teilnehmer/in12,Abgegeben,{},\"10,00\",Ja,-\n";
-  CHECK(filled(fmt::format(kSheet, "")) == fmt::format(kSheet, "\"3,3333\""));
+  CHECK(filled(fmt::format(kSheet, "")) == fmt::format(kSheet, "\"3,33\""));
 }
 
 TEST_CASE("folders are matched with rows by name, unless that is ambiguous") {
@@ -86,7 +86,9 @@ TEST_CASE("a worksheet that cannot be filled in with certainty is refused, with 
   refuses(english().substr(english().find('\n')), "headers is missing");
   refuses(replaced(english(), "Participant 13", "Participant 12"), "both line 2 and line 5");
   refuses(replaced(english(), "60.00,Yes", "\"Poor\nGood\",Yes"), "not on a scale");
-  refuses(replaced(english(), "60.00,60.00", ",50.00"), "one maximum grade");
+  refuses(replaced(english(), "60.00,60.00", ",50.00"),
+          R"(line 6 has the grade "" out of "50.00")");
+  refuses(english("excused"), R"(line 4 has the grade "excused")");
   refuses(replaced(english(), "60.00", "1.000"), "could be 1 or 1000");
   refuses("Id,Grade,Max,Open,Bonus,Of,Why\nParticipant 1,,10,Yes,,2,no\n", R"("Grade" or "Bonus")");
 }

@@ -58,15 +58,15 @@ class ClassPage {
     }
     std::string text = fmt::format(
         "{} · {} · {} points", report::quantity(pages_.size(), "student", "students"),
-        report::quantity(book_.lessons.size(), "lesson", "lessons"), points(book_.max_score()));
+        report::quantity(book_.lessons.size(), "lesson", "lessons"), decimal(book_.max_score()));
     if (totals.empty()) return text;
     std::ranges::sort(totals);
     const std::size_t count = totals.size();
     return text +
            fmt::format(
                " · median {} · mean {}{}",
-               points((totals[(count - 1) / 2] + totals[count / 2]) / 2),
-               points(std::reduce(totals.begin(), totals.end()) / static_cast<double>(count)),
+               decimal((totals[(count - 1) / 2] + totals[count / 2]) / 2),
+               decimal(std::reduce(totals.begin(), totals.end()) / static_cast<double>(count)),
                count < pages_.size() ? fmt::format(", of the {} fully graded", count) : "");
   }
 
@@ -212,7 +212,7 @@ class ClassPage {
     const auto score = book_.score(student);
     std::string row = fmt::format("<tr><th scope=\"row\">{} <small>{}{}</small><td{}>{}",
                                   link(student), isolated(who.id), who.late ? " late" : "",
-                                  score ? "" : " class=\"open\"", score ? points(*score) : "?");
+                                  score ? "" : " class=\"open\"", score ? decimal(*score) : "?");
     for (std::size_t place = 0; place < book_.lessons.size(); ++place) {
       const MarkedLesson& lesson = book_.lessons[place];
       const Mark& mark = book_.marks[student][place];
@@ -225,7 +225,7 @@ class ClassPage {
       }
       row += fmt::format(R"(<a href="{}#{}" title="{}">{}</a>)", pages_[student],
                          report::as_text(lesson.name), report::as_text(outcome(mark, lesson)),
-                         look.style == "fail" ? points(mark.score) : std::string(look.sign));
+                         look.style == "fail" ? decimal(mark.score) : std::string(look.sign));
     }
     return row + '\n';
   }

@@ -1,8 +1,8 @@
 #include "grader/classroom/feedback_page.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <array>
 #include <cctype>
 #include <utility>
 
@@ -58,17 +58,23 @@ std::string evidence_markup(const Work& work) {
 }
 
 std::string stages_markup(const report::Verdict& verdict) {
-  constexpr std::array kLooks{Look{"pass", "✓"}, Look{"fail", "✗"}, Look{"none", "skipped:"}};
   std::string stages;
   std::string details;
+  std::vector<std::string_view> skipped;
   for (const report::StageResult& stage : verdict.stages) {
-    const Look look = kLooks.at(static_cast<std::size_t>(stage.status));
-    stages += fmt::format(R"(<li class="{}" title="{}">{} {}</li>)", look.style,
-                          report::as_text(stage.detail), look.sign, report::name(stage.stage));
-    if (stage.status == report::Status::failed) {
-      details += fmt::format("<p><code>{}</code> failed {}</p>\n", report::name(stage.stage),
-                             report::as_prose(stage.detail));
+    const std::string_view name = report::name(stage.stage);
+    if (stage.status == report::Status::skipped) {
+      skipped.push_back(name);
+    } else if (stage.status == report::Status::passed) {
+      stages += fmt::format("<li class=\"pass\">✓ {}", name);
+    } else {
+      stages += fmt::format("<li class=\"fail\">✗ {}", name);
+      if (stage.detail.empty()) continue;
+      details += fmt::format("<p><code>{}</code>: {}</p>\n", name, report::as_prose(stage.detail));
     }
+  }
+  if (!skipped.empty()) {
+    stages += fmt::format("<li class=\"none\">skipped: {}", fmt::join(skipped, ", "));
   }
   return fmt::format("<ol class=\"stages\" aria-label=\"Stages\">{}</ol>\n{}", stages, details);
 }
@@ -84,8 +90,8 @@ std::string source_markup(const Work& work, std::string_view origin) {
 }
 
 std::string mark_points(const Mark& mark, const MarkedLesson& lesson) {
-  return fmt::format("{} / {}", mark.state == State::not_graded ? "?" : points(mark.score),
-                     points(lesson.max_score));
+  return fmt::format("{} / {}", mark.state == State::not_graded ? "?" : decimal(mark.score),
+                     decimal(lesson.max_score));
 }
 
 std::string outcome_markup(const Mark& mark, const MarkedLesson& lesson) {
@@ -118,7 +124,7 @@ std::string lesson_section(const Student& student, const MarkedLesson& lesson, c
 std::string total_markup(const Gradebook& book, std::size_t student) {
   const auto score = book.score(student);
   return fmt::format("<p class=\"total\"><b>{}</b> of {} points{}</p>\n{}",
-                     points(points_so_far(book.marks.at(student))), points(book.max_score()),
+                     decimal(points_so_far(book.marks.at(student))), decimal(book.max_score()),
                      score ? "" : " so far",
                      score ? ""
                            : "<p class=\"notice\">This total is not final. A lesson marked ? has "

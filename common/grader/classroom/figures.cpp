@@ -8,8 +8,8 @@
 
 namespace clinic::classroom {
 
-std::string decimal(double value, int places) {
-  std::string text = fmt::format("{:#.{}f}", value, places);
+std::string decimal(double value) {
+  std::string text = fmt::format("{:.2f}", value);
   text.erase(text.find_last_not_of('0') + 1);
   if (text.ends_with('.')) text.pop_back();
   return text;

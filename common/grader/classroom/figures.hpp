@@ -8,8 +8,8 @@
 
 namespace clinic::classroom {
 
-// "7", "7.5", "0.3333": rounded, and without trailing zeros.
-std::string decimal(double value, int places = 4);
+// "7", "7.5", "0.33": rounded to hundredths, and without trailing zeros.
+std::string decimal(double value);
 
 // "not_graded"
 std::string_view spelling(State state);

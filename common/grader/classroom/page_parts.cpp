@@ -68,8 +68,6 @@ std::string isolated(std::string_view text) {
   return fmt::format("<bdi>{}</bdi>", report::as_text(text));
 }
 
-std::string points(double value) { return decimal(value, 2); }
-
 Look look_of(const Mark& mark, const MarkedLesson& lesson) {
   if (mark.state == State::untouched) return {"none", "="};
   if (mark.state == State::missing) return {"none", "–"};

@@ -19,9 +19,6 @@ std::string whole_page(std::string_view title, std::string_view kind, std::strin
 // A name or a path, whose direction of writing does not affect what stands beside it.
 std::string isolated(std::string_view text);
 
-// Points, to two places.
-std::string points(double value);
-
 // The class in the style sheet, and a sign that says the same without colour.
 struct Look {
   std::string_view style;

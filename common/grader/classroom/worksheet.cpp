@@ -115,11 +115,20 @@ void Worksheet::find_grades() {
     return sheet_number(row.cells[column + 1].text).value_or(0);
   };
   std::vector<std::string> headers;
+  std::string stray;
   for (std::size_t column = id_column_ + 1; column + 2 < header_.cells.size(); ++column) {
-    const double maximum = maximum_at(rows_.front(), column);
-    if (!std::ranges::all_of(rows_, [&](const CsvRow& row) {
-          return has_grade_at(row, column) && maximum_at(row, column) == maximum;
-        })) {
+    const auto fits = [column](const CsvRow& row) { return has_grade_at(row, column); };
+    if (2 * std::ranges::count_if(rows_, fits) < std::ssize(rows_)) continue;
+    const auto model = std::ranges::find_if(rows_, fits);
+    const double maximum = maximum_at(*model, column);
+    const auto odd = std::ranges::find_if(
+        rows_, [&](const CsvRow& row) { return !fits(row) || maximum_at(row, column) != maximum; });
+    if (odd != rows_.end()) {
+      stray = fmt::format(
+          "line {} has the grade {} out of {}; each grade must be a plain number or empty, and "
+          "each maximum the same as line {}'s",
+          odd->line, sheet_quote(odd->cells[column]), sheet_quote(odd->cells[column + 1]),
+          model->line);
       continue;
     }
     headers.push_back(sheet_quote(header_.cells[column]));
@@ -128,9 +137,10 @@ void Worksheet::find_grades() {
   }
   if (headers.empty()) {
     throw std::runtime_error(
-        "it has no column of grades, each a plain number or empty, followed by one maximum grade "
-        "for everyone; the assignment must be graded in points, not on a scale, and the columns "
-        "must be in Moodle's order");
+        !stray.empty()
+            ? stray
+            : "it has no column of grades followed by one of maximum grades; the assignment must "
+              "be graded in points, not on a scale, and the columns must be in Moodle's order");
   }
   if (headers.size() > 1) {
     throw std::runtime_error(
