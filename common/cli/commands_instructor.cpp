@@ -3,6 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/grade.hpp"
+#include "cli/gradescope.hpp"
 
 namespace clinic::cli {
 namespace {
@@ -66,12 +67,47 @@ void add_grade_share(Commands& commands) {
   command->add_option("share", options.share)->required();
 }
 
+void add_gradescope(Commands& commands) {
+  auto [command, options] =
+      commands.add<GradescopeOptions>("gradescope", "Build a Gradescope autograder", gradescope);
+  command->add_option("--out", options.out, "The zip to upload")->type_name("ZIP")->required();
+  command
+      ->add_option("--lessons", options.lessons, "Such as 01-12,14; else the marks file's, or all")
+      ->type_name("LIST");
+  command->add_option("--marks", options.marks, "Lessons, weights and credit, in YAML")
+      ->type_name("FILE");
+  command->add_option("--seed", options.seed, "For the inputs; else random, and kept in ZIP")
+      ->type_name("N")
+      ->transform(in_decimal);
+  command->add_option("--minutes", options.minutes, "The time-out set on Gradescope; else 10")
+      ->type_name("N")
+      ->transform(in_decimal)
+      ->check(CLI::Range(1, 40).description(""));
+  command
+      ->add_option("--visibility", options.visibility,
+                   "visible, after_due_date, after_published or hidden")
+      ->type_name("WHEN")
+      ->check(CLI::IsMember({"visible", "after_due_date", "after_published", "hidden"})
+                  .description(""));
+  command->footer("The guide is docs/gradescope.md.");
+}
+
+void add_autograder(Commands& commands) {
+  auto [command, options] =
+      commands.add<AutograderOptions>("autograder", "What Gradescope runs", autograder);
+  command->group("");  // Not listed.
+  command->add_option("folder", options.folder)->required();
+  command->add_flag("--trial", options.trial, "Grade the starters, to test the set-up");
+}
+
 }  // namespace
 
 void add_instructor_commands(Commands& commands) {
   commands.begin_group("For instructors");
   add_grade(commands);
   add_grade_share(commands);
+  add_gradescope(commands);
+  add_autograder(commands);
 }
 
 }  // namespace clinic::cli
