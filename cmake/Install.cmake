@@ -4,10 +4,7 @@ set_target_properties(clinic PROPERTIES INSTALL_RPATH $ORIGIN/../${libraries})
 set_target_properties(clinic_runtime PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS clinic DESTINATION bin)
 install(TARGETS clinic_runtime clinic_driver DESTINATION ${libraries})
-# So that build/bin has the program here as it does in a checkout.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
-file(CREATE_LINK ../../../bin/clinic ${PROJECT_BINARY_DIR}/links/clinic SYMBOLIC)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/links/ DESTINATION ${CLINIC_INSTALLED_BUILD}/bin)
+install(TARGETS clinic_warden DESTINATION ${CLINIC_INSTALLED_BUILD}/bin)
 
 # Each distribution has these under another name, so the package brings its own.
 foreach(library IN ITEMS fmt::fmt yaml-cpp::yaml-cpp)

@@ -63,7 +63,8 @@ add_dependencies(cli_tests clinic)
 # Copying, installing and extending the course.
 clinic_test_suite(course clinic_grader nlohmann_json::nlohmann_json)
 add_dependencies(course_tests clinic walkthroughs self_check)
-target_compile_definitions(course_tests PRIVATE CLINIC_CMAKE="${CMAKE_COMMAND}")
+target_compile_definitions(course_tests PRIVATE CLINIC_CMAKE="${CMAKE_COMMAND}"
+                           CLINIC_CUDA_HOME="${CUDAToolkit_BIN_DIR}/..")
 
 add_executable(self_check course/self_check.cpp)
 target_link_libraries(self_check PRIVATE clinic_test_main clinic_grader)

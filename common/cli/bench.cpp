@@ -34,8 +34,9 @@ std::vector<grader::Lesson> lessons_to_time(const BenchOptions& options) {
   if (options.lesson) {
     const grader::Lesson lesson = grader::lesson_named(lessons, *options.lesson);
     if (!is_speed_lesson(lesson)) {
-      throw std::invalid_argument(fmt::format(
-          "{} is not a speed lesson; ./clinic bench times all those that are", lesson.name));
+      throw std::invalid_argument(
+          fmt::format("{} is not a speed lesson; {} bench times all those that are", lesson.name,
+                      grader::command_name()));
     }
     lessons = {lesson};
   }
@@ -121,8 +122,8 @@ int time_lesson(const grader::Lesson& lesson, const BenchOptions& options, const
       (process.code == kNotJudged || process.code == kUsage)) {
     return process.code;
   }
-  fmt::print(out, "\nThe benchmark did not finish. ./clinic check {} looks for the cause.\n",
-             lesson.number());
+  fmt::print(out, "\nThe benchmark did not finish. {} check {} looks for the cause.\n",
+             grader::command_name(), lesson.number());
   return kFault;
 }
 

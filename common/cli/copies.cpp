@@ -45,7 +45,7 @@ int init(const std::string& folder) {
       grader::load_lessons(grader::is_workspace(paths.course) ? paths.source : paths.course);
   print_changes(grader::deliver(grader::workspace_copy(lessons), folder, grader::kWorkspaceFile));
   fmt::print("Your workspace is {}. Go there, and run clinic.\n", report::printable(folder));
-  if (grader::on_path("clinic").empty()) {
+  if (grader::programs_on_path("clinic").empty()) {
     fmt::print("First add this folder to your PATH: {}\n",
                report::printable(paths.command.parent_path().string()));
   }

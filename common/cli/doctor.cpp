@@ -112,7 +112,8 @@ int doctor() {
 
   fmt::print("\nStages from `build` to `efficiency`: {}\n",
              simulates ? "can run; they are all that the course needs" : "CANNOT RUN");
-  fmt::print("Stage `gpu`, and ./clinic bench: {}\n", has_gpu ? "can run" : "are skipped");
+  fmt::print("Stage `gpu`, and {} bench: {}\n", grader::command_name(),
+             has_gpu ? "can run" : "are skipped");
   if (healthy && simulates) return kPassed;
   if (!grader::installation().is_installed) {
     fmt::print("To look for the tools again, remove build/ and run ./clinic.\n");

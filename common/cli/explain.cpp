@@ -53,7 +53,8 @@ void print_list(const std::vector<Section>& sections) {
       fmt::print("{:<{}}{}\n", std::exchange(name, ""), kNameColumns, line);
     }
   }
-  fmt::print("\nFor one of them in full: ./clinic explain {}\n", sections.at(0).kind);
+  fmt::print("\nFor one of them in full: {} explain {}\n", grader::command_name(),
+             sections.at(0).kind);
 }
 
 // Kinds are also typed as "Shared_Race", or pasted as "error[shared-race]:".
@@ -71,7 +72,8 @@ std::string suggestion(const std::string& typed, const std::vector<Section>& sec
   std::vector<std::string> kinds;
   kinds.reserve(sections.size());
   for (const Section& section : sections) kinds.push_back(section.kind);
-  return report::did_you_mean(typed, kinds).value_or("./clinic explain lists them");
+  return report::did_you_mean(typed, kinds)
+      .value_or(grader::command_name() + " explain lists them");
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/markdown.hpp"
 #include "cli/progress.hpp"
+#include "grader/installation.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
 
@@ -49,9 +50,10 @@ int hint(const grader::Lesson& lesson) {
     for (std::size_t index = 0; index < hints.size(); ++index) show(index);
   }
   if (seen + 1 < hints.size()) {
-    fmt::print("For the next one: ./clinic hint {}\n", lesson.number());
+    fmt::print("For the next one: {} hint {}\n", grader::command_name(), lesson.number());
   } else if (lesson.has_solution()) {
-    fmt::print("There are no more hints. For the fix: ./clinic solution {}\n", lesson.number());
+    fmt::print("There are no more hints. For the fix: {} solution {}\n", grader::command_name(),
+               lesson.number());
   } else {
     fmt::print("There are no more hints.\n");
   }

@@ -56,8 +56,9 @@ const grader::Lesson* Progress::first_unsolved(const std::vector<grader::Lesson>
 report::Verdict Progress::attempt(const grader::Lesson& lesson, const grader::GradeOptions& options,
                                   bool afresh) {
   if (!std::filesystem::exists(lesson.student_file)) {
-    throw std::runtime_error(fmt::format("{} is missing\n./clinic reset {} brings back the starter",
-                                         lesson.student_file.string(), lesson.number()));
+    throw std::runtime_error(fmt::format("{} is missing\n{} reset {} brings back the starter",
+                                         lesson.student_file.string(), grader::command_name(),
+                                         lesson.number()));
   }
   const std::string line = pass_line(lesson);
   report::Verdict verdict = grader::recall_or_grade(lesson, lesson.student_file, options, afresh);

@@ -38,7 +38,8 @@ int resume() {
     if (verdict.passed()) continue;
 
     print_directions(lesson, lessons);
-    fmt::print("Then run ./clinic again, or leave ./clinic watch running. Stuck? ./clinic hint\n");
+    fmt::print("Then run {0} again, or leave {0} watch running. Stuck? {0} hint\n",
+               grader::command_name());
     return kPassed;
   }
   fmt::print("{}\nYou have finished the course.\n", progress_line(progress, lessons));

@@ -12,6 +12,7 @@
 #include "cli/progress.hpp"
 #include "grader/build.hpp"
 #include "grader/files.hpp"
+#include "grader/installation.hpp"
 #include "grader/process.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
@@ -25,9 +26,9 @@ bool wants_spoiler(const grader::Lesson& lesson) {
         fmt::format("{} is not solved yet; to see its solution, add --yes", lesson.name));
   }
   fmt::print(stderr,
-             "{} is not solved yet, and ./clinic hint {} gives less away.\n"
+             "{} is not solved yet, and {} hint {} gives less away.\n"
              "Show the solution? [y/N] ",
-             report::printable(lesson.name), lesson.number());
+             report::printable(lesson.name), grader::command_name(), lesson.number());
   pollfd keyboard{.fd = STDIN_FILENO, .events = POLLIN};
   poll(&keyboard, 1, -1);  // Unlike a read, it ends at Ctrl-C.
   grader::throw_if_interrupted();

@@ -14,6 +14,7 @@
 #include "grader/object_cache.hpp"
 #include "grader/process.hpp"
 #include "grader/stand_ins.hpp"
+#include "grader/toolchain.hpp"
 #include "report/text.hpp"
 
 namespace clinic::grader {
@@ -45,7 +46,7 @@ Arguments target_flags(const BuildRequest& request) {
 }
 
 Arguments runtime_flags(const BuildRequest& request) {
-  if (request.gpu_architecture) return {installation().cuda_runtime, "-ldl", "-lrt", "-pthread"};
+  if (request.gpu_architecture) return {toolchain().cuda_runtime, "-ldl", "-lrt", "-pthread"};
   const fs::path libraries = installation().build / "lib";
   return {"-no-pie",
           "-fsanitize=address",
@@ -205,8 +206,8 @@ std::string read_source(const fs::path& source) {
 
 std::string toolkit_identity() {
   // The nvcc on PATH may be a script that stays the same when the toolkit behind it changes.
-  std::string identity = run_process({.arguments = {installation().nvcc, "--version"}}).output;
-  for (const fs::path& tool : {installation().nvcc, installation().host_compiler}) {
+  std::string identity = run_process({.arguments = {toolchain().nvcc, "--version"}}).output;
+  for (const fs::path& tool : {toolchain().nvcc, toolchain().host_compiler}) {
     identity += file_identity(tool);
   }
   for (const char* name :
@@ -223,7 +224,7 @@ Built compile(const fs::path& source, const BuildRequest& request, const fs::pat
   const std::string text = read_source(file);
   if (auto finding = encoding_error(file, text)) return {.findings = {std::move(*finding)}};
 
-  Arguments arguments{installation().nvcc, "-ccbin", installation().host_compiler, "-lineinfo"};
+  Arguments arguments{toolchain().nvcc, "-ccbin", toolchain().host_compiler, "-lineinfo"};
   const std::string language = language_of(file, text);
   if (language != ".c") arguments.push_back("-std=" + request.standard);
   const std::string preamble = add_definitions(request.definitions, arguments);
@@ -282,7 +283,7 @@ Built build_program(const BuildRequest& request, const fs::path& scratch,
   if (simulated && objects.size() > 1 && std::ranges::any_of(objects, uses_others_device_code)) {
     objects = join_device_code(request, std::move(objects), scratch, stop);
   }
-  Arguments arguments{installation().host_compiler, "-o", "program"};
+  Arguments arguments{toolchain().host_compiler, "-o", "program"};
   std::vector<std::string> inputs;
   for (Built& object : objects) {
     if (!object.succeeded()) return std::move(object);

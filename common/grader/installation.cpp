@@ -40,10 +40,7 @@ bool has_only_installed_course(const Installation& paths) {
 Installation locate() {
   const fs::path program = fs::read_symlink("/proc/self/exe");
   const fs::path prefix = program.parent_path().parent_path();
-  Installation paths{.nvcc = configured::kNvcc,
-                     .host_compiler = configured::kHostCompiler,
-                     .cuda_runtime = configured::kCudaRuntime,
-                     .cuda_major_version = configured::kCudaMajorVersion,
+  Installation paths{.cuda_major_version = configured::kCudaMajorVersion,
                      .is_installed = fs::exists(prefix / configured::kInstalledBuild)};
   if (paths.is_installed) {
     paths.source = prefix / configured::kInstalledSource;
@@ -84,6 +81,10 @@ const fs::path& writable_course() {
         "this folder is not in a workspace; go to yours, or make one: clinic init my-course");
   }
   return installation().course;
+}
+
+std::string command_name() {
+  return installation().is_installed || is_workspace(installation().course) ? "clinic" : "./clinic";
 }
 
 fs::path path_in_variable(const char* name) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 
 namespace clinic::grader {
 
@@ -15,13 +16,10 @@ struct Installation {
   std::filesystem::path source;   // The harness's source, with the course that it came with.
   std::filesystem::path headers;  // Holds clinic.cuh.
   std::filesystem::path docs;
-  std::filesystem::path build;    // Holds bin/ and lib/.
+  std::filesystem::path build;    // Holds bin/, with the helper programs, and lib/.
   std::filesystem::path command;  // What the user runs: the launcher, or the installed program.
   std::filesystem::path ctest;    // Empty where the project's tests are not.
-  std::filesystem::path nvcc;
-  std::filesystem::path host_compiler;
-  std::filesystem::path cuda_runtime;
-  int cuda_major_version = 0;  // Of the toolkit that the runtime stands in for.
+  int cuda_major_version = 0;     // Of the toolkit that the runtime stands in for.
   bool is_installed = false;
 };
 
@@ -34,6 +32,9 @@ bool is_workspace(const std::filesystem::path& folder);
 // The course, for a command that works on the student's files. Throws std::runtime_error, saying
 // what to do, if there is only the prefix's.
 const std::filesystem::path& writable_course();
+
+// "./clinic" or "clinic", whichever the user types.
+std::string command_name();
 
 // Empty if the variable is not set.
 std::filesystem::path path_in_variable(const char* name);

@@ -131,7 +131,7 @@ void apply_report(const std::string& answer, ProcessResult& result) {
 Sandbox::Sandbox(SandboxSettings settings) : settings_(std::move(settings)) {
   const bool contained = settings_.confinement == Confinement::platform_container;
   std::vector<fs::path>& hidden = settings_.hidden;
-  for (const fs::path& course : {installation().course, installation().docs.parent_path()}) {
+  for (const fs::path& course : {installation().course, installation().source}) {
     for (const char* part : {"lessons", "solutions", ".git"}) hidden.push_back(course / part);
     if (!contained) hidden.push_back(course);
   }

@@ -11,6 +11,7 @@
 
 #include "grader/installation.hpp"
 #include "grader/process.hpp"
+#include "grader/toolchain.hpp"
 #include "report/text.hpp"
 
 namespace clinic::grader {
@@ -53,12 +54,12 @@ fs::path on_path(const char* name) {
 fs::path real_nvcc() {
   constexpr std::string_view kHome = "#$ _HERE_=";
   const ProcessResult plan =
-      run_process({.arguments = {installation().nvcc, "--dryrun", "-ccbin",
-                                 installation().host_compiler, "-E", "-x", "cu", "/dev/null"}});
+      run_process({.arguments = {toolchain().nvcc, "--dryrun", "-ccbin", toolchain().host_compiler,
+                                 "-E", "-x", "cu", "/dev/null"}});
   for (const std::string& line : report::split_lines(plan.output)) {
     if (line.starts_with(kHome)) return fs::path(line.substr(kHome.size())) / "nvcc";
   }
-  return installation().nvcc;
+  return toolchain().nvcc;
 }
 
 // Shows these parts of the folder in which each tool is installed, such as /usr, a CUDA toolkit or
@@ -98,16 +99,16 @@ View view_of(std::vector<fs::path> tools, std::initializer_list<const char*> par
 }  // namespace
 
 View view_for_tools() {
-  View view = view_of({installation().host_compiler, on_path("as"), on_path("ld"),
-                       installation().nvcc, real_nvcc()},
-                      {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets",
-                       "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu"});
+  View view = view_of(
+      {toolchain().host_compiler, on_path("as"), on_path("ld"), toolchain().nvcc, real_nvcc()},
+      {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", "x86_64-conda-linux-gnu",
+       "aarch64-conda-linux-gnu"});
   for (const char* path : {"/etc/alternatives", "/etc/nvcc.profile"}) show(view, path);
   return view;
 }
 
 View view_for_programs() {
-  return view_of({installation().host_compiler, on_path("addr2line")}, {"bin", "lib", "lib64"});
+  return view_of({toolchain().host_compiler, on_path("addr2line")}, {"bin", "lib", "lib64"});
 }
 
 std::vector<std::string> mount_options(const View& view, const std::vector<fs::path>& hidden) {

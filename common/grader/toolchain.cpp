@@ -31,7 +31,7 @@ int main() {}
 Programs programs_named(const Programs& names) {
   Programs programs;
   for (const fs::path& name : names) {
-    for (const fs::path& found : on_path(name)) {
+    for (const fs::path& found : programs_on_path(name)) {
       const auto is_same = [&](const fs::path& known) { return fs::equivalent(known, found); };
       if (std::ranges::none_of(programs, is_same)) programs.push_back(found);
     }
@@ -156,7 +156,7 @@ const Toolchain& toolchain() {
   return tools;
 }
 
-std::vector<fs::path> on_path(const fs::path& name) {
+std::vector<fs::path> programs_on_path(const fs::path& name) {
   std::vector<fs::path> found;
   std::istringstream folders(name.has_parent_path() ? "." : path_in_variable("PATH").string());
   for (std::string folder; std::getline(folders, folder, ':');) {

@@ -17,6 +17,6 @@ struct Toolchain {
 const Toolchain& toolchain();
 
 // Each program of that name on PATH, in order. A name with a slash stands for itself.
-std::vector<std::filesystem::path> on_path(const std::filesystem::path& name);
+std::vector<std::filesystem::path> programs_on_path(const std::filesystem::path& name);
 
 }  // namespace clinic::grader

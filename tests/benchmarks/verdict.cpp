@@ -11,6 +11,7 @@
 #include "grader/installation.hpp"
 #include "grader/process.hpp"
 #include "grader/starter.hpp"
+#include "grader/toolchain.hpp"
 #include "report/text.hpp"
 
 namespace {
@@ -57,7 +58,7 @@ void verdict(benchmark::State& state, const Lesson& lesson, bool solved) {
     Cost().add_run({check.front(), "--version"}, 0);  // It may have to build.
     while (state.KeepRunning()) {
       write_file(file, text += "// An edit.\n");
-      compile.add_run({installation().nvcc, "-ccbin", installation().host_compiler, "-I",
+      compile.add_run({toolchain().nvcc, "-ccbin", toolchain().host_compiler, "-I",
                        installation().headers, "-c", file, "-o", scratch.path() / "kernel.o"},
                       0);
       state.SetIterationTime(edited.add_run(check, solved ? 0 : 1));

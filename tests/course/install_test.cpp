@@ -27,6 +27,7 @@ TEST_CASE(
   says(0, "cd 'my work/docs' && clinic", "copy-direction");
   says(0, "cd 'my work'/lessons/01* && cp ../../solutions/01*/kernel.cu . && clinic check 1",
        "PASSED");
+  says(0, "cd 'my work' && clinic hint 1", "For the next one: clinic hint 01");
   says(0, "CLINIC_COURSE='my work' clinic list", "done  01_copy_direction");
   says(0, "ldd 'my apps/bin/clinic' | grep -F 'my apps'", "libfmt");
   CHECK(here.shell(0, list_prefix) == prefix);
@@ -44,4 +45,10 @@ TEST_CASE(
   // The compilers are looked for when it runs.
   says(0, "mkdir tools && printf '#!/bin/sh\\necho release 11.8, V11\\n' > tools/nvcc", "");
   says(0, "chmod +x tools/nvcc && PATH=$PWD/tools:$PATH clinic doctor", "ran a small program");
+  says(0, "mkdir plain && printf '#!/bin/sh\\ncase $* in *sanitize*) exit 1; esac\\n' > plain/g++",
+       "");
+  says(2,
+       "chmod +x plain/g++ && PATH=$PWD/plain CUDA_HOME='" CLINIC_CUDA_HOME
+       "' 'my apps/bin/clinic' doctor",
+       "lacks its AddressSanitizer library");
 }

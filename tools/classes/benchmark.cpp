@@ -15,6 +15,7 @@
 #include "grader/files.hpp"
 #include "grader/installation.hpp"
 #include "grader/process.hpp"
+#include "grader/toolchain.hpp"
 
 namespace {
 
@@ -38,8 +39,8 @@ double seconds_to_compile(std::size_t first_student) {
       write_file(scratch.path() / "kernel.cu",
                  classes::work_of(first_student + i / lessons, i % lessons, ".").text);
       const ProcessResult nvcc =
-          run_process({.arguments = {installation().nvcc, "-ccbin", installation().host_compiler,
-                                     "-I", installation().headers, "-c", "kernel.cu"},
+          run_process({.arguments = {toolchain().nvcc, "-ccbin", toolchain().host_compiler, "-I",
+                                     installation().headers, "-c", "kernel.cu"},
                        .folder = scratch.path()});
       if (!nvcc.succeeded()) throw std::runtime_error(nvcc.output);
     }

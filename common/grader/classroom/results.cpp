@@ -11,6 +11,7 @@
 #include "grader/files.hpp"
 #include "grader/installation.hpp"
 #include "grader/process.hpp"
+#include "grader/toolchain.hpp"
 #include "report/text.hpp"
 
 namespace clinic::classroom {
@@ -34,7 +35,7 @@ std::string grader_identity() {
   for (const fs::path& part : parts) {
     if (!fs::is_directory(part)) identity += grader::digest(whole_file(part));
   }
-  for (const fs::path& tool : {paths.nvcc, paths.host_compiler}) {
+  for (const fs::path& tool : {grader::toolchain().nvcc, grader::toolchain().host_compiler}) {
     const grader::ProcessResult version =
         grader::run_process({.arguments = {tool, "--version"}, .environment = {{"LC_ALL", "C"}}});
     if (!version.succeeded()) {
