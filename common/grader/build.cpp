@@ -127,6 +127,20 @@ ProcessResult run_tool(Arguments arguments, const BuildRequest& request, const f
   return result;
 }
 
+// A third of nvcc's time goes on std::beta and its kin, which every CUDA file gets with <cmath>. A
+// source that compiles without them means the same with them, unless it has `using namespace`.
+ProcessResult compile_quickly(const Arguments& arguments, std::string_view text,
+                              const BuildRequest& request, const fs::path& scratch,
+                              const std::stop_token& stop) {
+  if (text.find("namespace", text.find("using")) == std::string_view::npos) {
+    Arguments without = arguments;
+    without.emplace_back("-D_GLIBCXX_BITS_SPECFUN_H");
+    ProcessResult result = run_tool(std::move(without), request, scratch, stop);
+    if (result.succeeded() || result.ending != Ending::exited) return result;
+  }
+  return run_tool(arguments, request, scratch, stop);
+}
+
 // In the sources' order, on all cores.
 std::vector<Built> compile_all(const BuildRequest& request, const fs::path& scratch,
                                const std::stop_token& stop) {
@@ -249,7 +263,7 @@ Built compile(const fs::path& source, const BuildRequest& request, const fs::pat
   const fs::path object = scratch / "source.o";
   append(arguments, {"-o", "source.o", "-c", name_for_nvcc(file, language, preamble, scratch)});
   if (request.cell != nullptr) {
-    const ProcessResult result = run_tool(std::move(arguments), request, scratch, stop);
+    const ProcessResult result = compile_quickly(arguments, text, request, scratch, stop);
     if (result.succeeded()) return {.file = object};
     return {.findings = compile_errors(file, result, MayRead::only_the_source)};
   }

@@ -183,6 +183,14 @@ TEST_CASE("a source cannot bring in the solution, or blame the machine") {
   }
 }
 
+TEST_CASE("a source builds in a sandbox if, and only if, it builds outside") {
+  const auto builds = [](const std::string& line) {
+    return grade_in(sandboxes().front(), line + testing::kRightAdd).passed();
+  };
+  CHECK(builds("double special = std::beta(1.0, 2.0);\n"));
+  CHECK_FALSE(builds("using namespace std;\nint beta;\nint ambiguous = beta;\n"));
+}
+
 TEST_CASE("the compiler's children are held to the limit on memory") {
   // Sixteen million tokens, from seven short lines.
   std::string source = "#define M0 x,\n";
