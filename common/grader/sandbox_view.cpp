@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <link.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -43,11 +42,10 @@ std::vector<fs::path> folders_in(const char* variable) {
   return folders;
 }
 
-fs::path on_path(const char* name) {
-  for (const fs::path& folder : folders_in("PATH")) {
-    if (access((folder / name).c_str(), X_OK) == 0) return folder / name;
-  }
-  return fs::path("/usr/bin") / name;
+// As the compiler and the runtime find it.
+fs::path binary_utility(const char* name) {
+  const std::vector<fs::path> found = programs_on_path(name);
+  return found.empty() ? fs::path("/usr/bin") / name : fs::absolute(found.front());
 }
 
 // The one that we call may be a script which starts it.
@@ -99,16 +97,16 @@ View view_of(std::vector<fs::path> tools, std::initializer_list<const char*> par
 }  // namespace
 
 View view_for_tools() {
-  View view = view_of(
-      {toolchain().host_compiler, on_path("as"), on_path("ld"), toolchain().nvcc, real_nvcc()},
-      {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets", "x86_64-conda-linux-gnu",
-       "aarch64-conda-linux-gnu"});
+  View view = view_of({toolchain().host_compiler, binary_utility("as"), binary_utility("ld"),
+                       toolchain().nvcc, real_nvcc()},
+                      {"bin", "include", "lib", "lib64", "libexec", "nvvm", "targets",
+                       "x86_64-conda-linux-gnu", "aarch64-conda-linux-gnu"});
   for (const char* path : {"/etc/alternatives", "/etc/nvcc.profile"}) show(view, path);
   return view;
 }
 
 View view_for_programs() {
-  return view_of({toolchain().host_compiler, on_path("addr2line")}, {"bin", "lib", "lib64"});
+  return view_of({toolchain().host_compiler, binary_utility("addr2line")}, {"bin", "lib", "lib64"});
 }
 
 std::vector<std::string> mount_options(const View& view, const std::vector<fs::path>& hidden) {
