@@ -1,4 +1,6 @@
 // `clinic grade` on a small class, from the first run to a late change of the marks.
+#include <fmt/format.h>
+
 #include "cli/shell.hpp"
 #include "support/sample_lesson.hpp"
 
@@ -16,6 +18,7 @@ struct SmallClass : Shell {
                            replaced(kAddManifest, "result, finding: wrong-result",
                                     "memory, finding: uninitialized"));
       grader::replace_file(lesson / "kernel.cu", starter);
+      grader::replace_file(folder.path() / "course/starters" / (name + ".txt"), starter);
     }
   }
 
@@ -30,11 +33,14 @@ struct SmallClass : Shell {
                  "export CLINIC_COURSE=course GRADE='clinic grade class --out out'; " + line);
   }
 
-  [[nodiscard]] nlohmann::json scores() const {
-    nlohmann::json scores;
+  // "ada=10 bob=null "
+  [[nodiscard]] std::string scores() const {
+    std::string scores;
     const nlohmann::json grades = json_of("out/grades.json");
     for (const nlohmann::json& student : grades.at("students")) {
-      scores[student.at("name").get<std::string>()] = student.at("score");
+      const nlohmann::json& score = student.at("score");
+      scores += fmt::format("{}={} ", student.at("name").get<std::string>(),
+                            score.is_null() ? "null" : fmt::format("{:g}", score.get<double>()));
     }
     return scores;
   }
@@ -58,13 +64,7 @@ TEST_CASE_FIXTURE(SmallClass, "a class is graded, killed, resumed and settled") 
   CHECK_MENTIONS(resumed, "Grading 3 files");
   CHECK_MENTIONS(resumed, "unclear/homework.cu");
   check_fits_terminal(resumed);
-  CHECK(scores() == nlohmann::json{{"right", 10},
-                                   {"twin", 10},
-                                   {"cosmetic", 0},
-                                   {"hollow", 0},
-                                   {"wrong", 2.22},
-                                   {"untouched", 0},
-                                   {"unclear", nullptr}});
+  CHECK(scores() == "cosmetic=0 hollow=0 right=10 twin=10 unclear=null untouched=0 wrong=2.22 ");
   run(1, "grep -rF -e \"$PWD\" -e /clinic- out/grades.json out/.grading/verdicts");
   const std::string first = text_of("out/grades.json");
 
@@ -72,7 +72,7 @@ TEST_CASE_FIXTURE(SmallClass, "a class is graded, killed, resumed and settled") 
   const std::string entry = "entry=$(cat entry); ";
   run(0, "grep -rl uninitialized out/.grading/verdicts >entry");
   CHECK_MENTIONS(run(3, entry + "rm $entry; mkdir $entry; $GRADE"), "the grading machine failed");
-  CHECK(scores()["cosmetic"] == nullptr);
+  CHECK_MENTIONS(scores(), "cosmetic=null");
   CHECK_MENTIONS(run(3, entry + "rmdir $entry; $GRADE"), "Grading 1 file");
   CHECK(text_of("out/grades.json") == first);
 
@@ -80,9 +80,7 @@ TEST_CASE_FIXTURE(SmallClass, "a class is graded, killed, resumed and settled") 
   const std::string marks = "printf 'weights: {01: 90}\\nby_hand: {%s: {1-2: 4}}' >marks.yaml ";
   CHECK_MENTIONS(run(2, marks + "uncler; $GRADE --marks marks.yaml"), "did you mean unclear?");
   CHECK_MENTIONS(run(0, marks + "unclear; $GRADE --marks marks.yaml"), "No file needs grading");
-  CHECK(scores()["late"] == 90);
-  CHECK(scores()["wrong"] == 20);
-  CHECK(scores()["unclear"] == 8);
+  CHECK(scores() == "cosmetic=0 hollow=0 late=90 right=90 twin=90 unclear=8 untouched=0 wrong=20 ");
 }
 
 TEST_CASE_FIXTURE(SmallClass, "grade refuses what it cannot do safely, and keeps names as text") {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <fstream>
+#include <regex>
 #include <stdexcept>
 #include <thread>
 
@@ -55,19 +56,32 @@ class NamedJob {
   std::string user_;
 };
 
+std::filesystem::path task_log(const std::filesystem::path& folder, std::string_view task) {
+  return folder / fmt::format("task-{}.log", task);
+}
+
+// Where Slurm itself is to say why it ended a task. In its patterns, a backslash has no spelling.
+std::string log_pattern(const std::filesystem::path& folder) {
+  if (folder.string().find('\\') != std::string::npos) return "/dev/null";
+  return task_log(std::regex_replace(folder.string(), std::regex("%"), "%%"), "%a");
+}
+
 void submit_array(const NamedJob& job, const JobArray& array, std::size_t tasks,
                   const std::filesystem::path& folder) {
-  std::string script = fmt::format("#!/bin/sh\nexport CLINIC_COURSE={}\nexec ",
-                                   batch_word(grader::installation().course.string()));
-  for (const std::string& word : array.command) script += batch_word(word) + ' ';
-  script += batch_word((folder / "share-").string()) + "$SLURM_ARRAY_TASK_ID\n";
-  grader::write_file(folder / "task.sh", script);
+  std::string command;
+  for (const std::string& word : array.command) command += batch_word(word) + ' ';
+  grader::write_file(
+      folder / "task.sh",
+      fmt::format("#!/bin/sh\ncd {} || exit\nexport CLINIC_COURSE={}\n"
+                  "exec {}share-$SLURM_ARRAY_TASK_ID >>{} 2>&1\n",
+                  batch_word(folder.string()), batch_word(grader::installation().course.string()),
+                  command, task_log("", "$SLURM_ARRAY_TASK_ID").string()));
 
   std::vector<std::string> arguments{"sbatch"};
   arguments.insert(arguments.end(), array.options.begin(), array.options.end());
   arguments.insert(arguments.end(),
                    {"--job-name=" + job.name(), fmt::format("--array=0-{}", tasks - 1),
-                    "--chdir=" + folder.string(), "--output=task-%a.log", folder / "task.sh"});
+                    "--output=" + log_pattern(folder), "--open-mode=append", folder / "task.sh"});
   const grader::ProcessResult sbatch = grader::run_process({.arguments = arguments});
   if (!sbatch.succeeded()) throw std::runtime_error("Slurm refused the job:\n" + sbatch.output);
 }
@@ -91,7 +105,7 @@ void await_array(const NamedJob& job, const std::function<void()>& meanwhile) {
 }
 
 std::string why_unfinished(std::size_t task, const std::filesystem::path& folder) {
-  const std::filesystem::path log = folder / fmt::format("task-{}.log", task);
+  const std::filesystem::path log = task_log(folder, std::to_string(task));
   const std::vector<std::string> lines = report::split_lines(report::read_file(log).value_or(""));
   return fmt::format("Slurm task {} ended without a verdict for it\n{}", task,
                      lines.empty() ? "it left no log: it was cancelled, or cannot reach the folder"
