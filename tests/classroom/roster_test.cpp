@@ -36,7 +36,8 @@ TEST_CASE_FIXTURE(Intake, "a file's name gives its lesson, or the file is listed
   for (const std::string name :
        {"kernel.cu", "kernel-1.cu", "kernel (3).cu", "hw3.cu", "3d.cu", "student19.cu", "01_03.cu",
         "01_sizeof_pointer.cu", "lesson77.cu", "03_sizeof_pointer/01.cu", "03.cpp", "work.rar",
-        "essay.pdf", "solutions/03_sizeof_pointer/kernel.cu", "03/kernel.saved-1.cu"}) {
+        "essay.pdf", "solutions/03_sizeof_pointer/kernel.cu", "03/kernel.saved-1.cu",
+        "lessons/03_sizeof_pointer/kernelcu"}) {
     CHECK(fate(name) == "ada: ?ada/" + name + "; bo:");
   }
   for (const char* name : {"19.cu", "lesson19.pdf", "31_single_pass_scan.cu", "README.md"}) {

@@ -89,13 +89,11 @@ void Pile::consider(const Entry& entry, Place place) {
   if (blocked.empty() && (entry.kind == FileKind::folder || file.form == Form::course_file)) return;
   const bool is_document = file.form == Form::text || file.form == Form::other;
   const bool may_hide_work = entry.kind != FileKind::file && file.form != Form::other;
-  if (entry.repository && is_document && !may_hide_work && !file.stem.starts_with("kernel.") &&
-      !is_kernel(file.stem)) {
-    return;
-  }
   if (entry.repository) {
-    place.spare |= entry.path.size() != *entry.repository + 3 ||
-                   entry.path[*entry.repository] != "lessons" || entry.path.back() != "kernel.cu";
+    const bool in_lesson =
+        entry.path.size() == *entry.repository + 3 && entry.path[*entry.repository] == "lessons";
+    if (is_document && !may_hide_work && !in_lesson) return;
+    place.spare |= !in_lesson || entry.path.back() != "kernel.cu";
   }
   if (file.form == Form::archive && blocked.empty()) return open(entry, place);
 
