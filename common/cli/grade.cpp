@@ -13,6 +13,7 @@
 #include "grader/classroom/slurm.hpp"
 #include "grader/installation.hpp"
 #include "grader/process.hpp"
+#include "grader/toolchain.hpp"
 #include "report/text.hpp"
 
 namespace clinic::cli {
@@ -24,11 +25,14 @@ using classroom::Paper;
 using classroom::Results;
 
 // Before a folder is made for the results.
-void check_class_paths(const ClassOptions& options) {
+void check_class_options(const ClassOptions& options) {
   if (!fs::exists(options.input)) {
     throw std::invalid_argument(fmt::format("there is no folder or zip {}", options.input));
   }
   if (options.out.empty()) throw std::invalid_argument("--out needs the name of a folder");
+  if (options.slurm_tasks && grader::programs_on_path("sbatch").empty()) {
+    throw std::invalid_argument("--slurm needs sbatch; run this where you submit Slurm jobs");
+  }
   if (options.worksheet) classroom::check_worksheet(*options.worksheet);
 }
 
@@ -74,7 +78,7 @@ Failures grade_what_is_new(const classroom::Marking& marking, const Results& res
 int grade_class(const ClassOptions& options) {
   const std::vector<grader::Lesson> course = grader::load_lessons(grader::installation().course);
   const classroom::Scheme scheme = classroom::load_scheme(course, options.marks, options.lessons);
-  check_class_paths(options);
+  check_class_options(options);
   const classroom::GradingFolder folder(options.out);
   const classroom::Roster roster = classroom::collect(
       options.input, course, scheme.lessons, Results::texts_in(folder.state()), folder.path());

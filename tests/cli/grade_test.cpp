@@ -56,10 +56,11 @@ TEST_CASE_FIXTURE(SmallClass, "a class is graded, killed, resumed and settled") 
   hand_in("untouched", replaced(starter, "\n", "\r\n"));
   hand_in("unclear", "__global__ void mine() {}\n", "homework.cu");
 
-  CHECK_MENTIONS(run(137,
-                     "$GRADE --jobs 1 & until ls out/.grading/verdicts/* | grep -qv partial; do "
-                     "kill -0 $! || exit; sleep 0.02; done 2>/dev/null; kill -9 $!; wait $!"),
-                 "Grading 4 files");
+  CHECK_MENTIONS(
+      run(137,
+          "TMPDIR=$PWD $GRADE --jobs 1 & until ls out/.grading/verdicts/* | grep -qv partial; do "
+          "kill -0 $! || exit; sleep 0.02; done 2>/dev/null; kill -9 $!; wait $!"),
+      "Grading 4 files");
   const std::string resumed = run(3, "$GRADE");
   CHECK_MENTIONS(resumed, "Grading 3 files");
   CHECK_MENTIONS(resumed, "unclear/homework.cu");
