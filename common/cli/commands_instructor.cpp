@@ -34,7 +34,7 @@ void add_grade(Commands& commands) {
       ->type_name("LIST");
   command->add_option("--marks", options.marks, "Lessons, weights and credit, in YAML")
       ->type_name("FILE");
-  command->add_option("--worksheet", options.worksheet, "The platform's own sheet, to fill in")
+  command->add_option("--worksheet", options.worksheet, "Moodle's grading worksheet, to fill in")
       ->type_name("CSV");
   command->add_option("--seed", options.seed, "For the inputs; else random, and kept in DIR")
       ->type_name("N")
