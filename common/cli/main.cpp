@@ -8,6 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/commands.hpp"
 #include "cli/resume.hpp"
+#include "grader/installation.hpp"
 #include "grader/process.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
@@ -20,12 +21,12 @@ constexpr const char* kDescription =
     "With no command, it shows your progress and the current lesson's report.\n";
 
 constexpr const char* kExamples = R"(Examples:
-  ./clinic                         carry on where you left off
-  ./clinic watch                   the same, regrading each time that you save
-  ./clinic check 3                 grade your lessons/03_*/kernel.cu
-  ./clinic check 12 --size 3x5     the same, on a case small enough to trace
-  ./clinic check 3 --solution      see what a pass looks like
-  ./clinic run my.cu -- 100 100    diagnose a program of your own
+  {0}                         carry on where you left off
+  {0} watch                   the same, regrading each time that you save
+  {0} check 3                 grade your lessons/03_*/kernel.cu
+  {0} check 12 --size 3x5     the same, on a case small enough to trace
+  {0} check 3 --solution      see what a pass looks like
+  {0} run my.cu -- 100 100    diagnose a program of your own
 
 Exit status: 0 passed, 1 a fault in the code under test, 2 wrong usage or
 set-up, 3 could not be judged.)";
@@ -35,10 +36,10 @@ void require_known_command(CLI::App& app, const std::string& word) {
   std::vector<std::string> names;
   for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
   if (word.starts_with('-') || std::ranges::count(names, word) > 0) return;
-  const std::string advice =
-      word.find_first_of("0123456789") == 0
-          ? fmt::format("did you mean check {}?", word)
-          : report::did_you_mean(word, names).value_or("./clinic --help lists them");
+  const std::string advice = word.find_first_of("0123456789") == 0
+                                 ? fmt::format("did you mean check {}?", word)
+                                 : report::did_you_mean(word, names)
+                                       .value_or(grader::command_name() + " --help lists them");
   throw std::invalid_argument(fmt::format("there is no command `{}`; {}", word, advice));
 }
 
@@ -84,14 +85,15 @@ int dispatch(int argc, char** argv) {
   add_student_commands(commands, program_arguments);
   add_instructor_commands(commands);
   add_author_commands(commands);
-  app.footer(kExamples);
+  app.footer(fmt::format(kExamples, grader::command_name()));
 
   if (!arguments.empty()) require_known_command(app, arguments.back());
   try {
     app.parse(arguments);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
-    throw std::invalid_argument(fmt::format("{}\nSee ./clinic --help.", error.what()));
+    throw std::invalid_argument(
+        fmt::format("{}\nSee {} --help.", error.what(), grader::command_name()));
   }
   grader::cancel_on_interrupt();
   return commands.chosen(resume)();

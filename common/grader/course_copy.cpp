@@ -30,9 +30,9 @@ A CUDA course in which every lesson is a broken kernel. You run it, read a diagn
 your own source, and repair it. It needs Linux (WSL2 will do), but no GPU.
 
 ```sh
-{0}          # show your progress and what is wrong with the current lesson
-{0} watch    # the same, each time that you save
-{0} hint     # when you are stuck
+./clinic          # show your progress and what is wrong with the current lesson
+./clinic watch    # the same, each time that you save
+./clinic hint     # when you are stuck
 ```
 
 New to CUDA? Start with [the primer](docs/primer.md). [Taking the course](docs/students.md) has the
@@ -41,6 +41,10 @@ other commands, and [findings](docs/findings.md) explains each diagnosis.
 ## Lessons
 
 )";
+
+bool is_about_clones(const std::string& page) {
+  return page == "docs/architecture.md" || page == "docs/authors.md" || page == "docs/install.md";
+}
 
 fs::path folder_of(const Lesson& lesson) { return lesson.student_file.parent_path(); }
 
@@ -103,10 +107,10 @@ std::string link_to(const Lesson& lesson, std::string_view lessons_folder) {
 }
 
 // Adds the front page, and takes out each link to what the copy lacks.
-void finish(CourseCopy& copy, const std::vector<Lesson>& lessons, std::string_view command) {
+void finish(CourseCopy& copy, const std::vector<Lesson>& lessons) {
   const fs::path course = lessons.front().course();
   add_tree(copy, course, "lessons/sections.txt");
-  std::string front = fmt::format(kFrontPage, command);
+  std::string front = kFrontPage;
   for (const Lesson& lesson : lessons) front += fmt::format("- {}\n", link_to(lesson, "lessons"));
   copy["README.md"] = {front};
 
@@ -152,7 +156,7 @@ CourseCopy student_copy(const std::vector<Lesson>& lessons) {
     }
     add_walkthrough(copy, lessons[i], *page);
   }
-  finish(copy, lessons, "./clinic");
+  finish(copy, lessons);
   return copy;
 }
 
@@ -165,7 +169,13 @@ CourseCopy workspace_copy(const std::vector<Lesson>& lessons) {
     copy.merge(exercise_copy(lesson));
     if (const auto page = read_walkthrough(lesson)) add_walkthrough(copy, lesson, *page);
   }
-  finish(copy, lessons, "clinic");
+  finish(copy, lessons);
+  for (auto& [path, file] : copy) {  // A workspace has no launcher.
+    if (!path.ends_with(".md") || is_about_clones(path)) continue;
+    for (std::size_t at = 0; (at = file.content.find("./clinic", at)) != std::string::npos;) {
+      file.content.erase(at, 2);
+    }
+  }
   return copy;
 }
 

@@ -28,6 +28,7 @@ TEST_CASE(
   says(0, "cd 'my work'/lessons/01* && cp ../../solutions/01*/kernel.cu . && clinic check 1",
        "PASSED");
   says(0, "cd 'my work' && clinic hint 1", "For the next one: clinic hint 01");
+  says(0, "cat 'my work'/lessons/01*/README.md", "\nclinic check 01");
   says(0, "CLINIC_COURSE='my work' clinic list", "done  01_copy_direction");
   says(0, "ldd 'my apps/bin/clinic' | grep -F 'my apps'", "libfmt");
   CHECK(here.shell(0, list_prefix) == prefix);
