@@ -18,8 +18,6 @@ namespace {
 
 // Gradescope's own time-out discards every result, so the autograder stops this much earlier.
 constexpr std::chrono::seconds kGradescopeMargin{30};
-// Of Gradescope's 768 MB. The rest is for the grader's own process.
-constexpr std::size_t kGradescopeProgramBytes = std::size_t{600} << 20U;
 
 // An earlier autograder's seed is kept, so that a regrade gives the same marks.
 std::uint64_t seed_for_zip(const GradescopeOptions& options) {
@@ -76,9 +74,10 @@ int autograder(const AutograderOptions& options) {
   const classroom::Autograder loaded = classroom::load_autograder(folder / "source");
   // The seed, the results and the student's name are in there.
   std::filesystem::permissions(folder, std::filesystem::perms::owner_all);
-  const grader::Sandbox sandbox({.confinement = grader::Confinement::platform_container,
-                                 .hidden = {folder},
-                                 .memory_bytes = kGradescopeProgramBytes});
+  // The limits are those of `clinic grade`, so that the marks are too. Where the container has less
+  // memory, the kernel ends the student's process, and that file is not graded.
+  const grader::Sandbox sandbox(
+      {.confinement = grader::Confinement::platform_container, .hidden = {folder}});
   if (options.trial) {
     classroom::grade_trial_submission(loaded, sandbox);
     fmt::print("The trial grading worked.\n");
