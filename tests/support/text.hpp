@@ -6,12 +6,17 @@
 #include <string>
 #include <string_view>
 
-#define CHECK_MENTIONS(text, part)                                                   \
-  CHECK_MESSAGE(std::string(text).find(std::string_view(part)) != std::string::npos, \
-                std::string(text))
-#define CHECK_OMITS(text, part)                                                      \
-  CHECK_MESSAGE(std::string(text).find(std::string_view(part)) == std::string::npos, \
-                std::string(text))
+// doctest builds a failure's message under a lock, so the text, whose making may assert, is made
+// first.
+#define CHECK_SEARCH(text, part, comparison)                                                 \
+  do {                                                                                       \
+    const auto whole_text = std::string(text);                                               \
+    const auto sought_part = std::string(part);                                              \
+    CHECK_MESSAGE(whole_text.find(sought_part) comparison std::string::npos, "looked for `", \
+                  sought_part, "` in:\n", whole_text);                                       \
+  } while (false)
+#define CHECK_MENTIONS(text, part) CHECK_SEARCH(text, part, !=)
+#define CHECK_OMITS(text, part) CHECK_SEARCH(text, part, ==)
 
 namespace clinic::testing {
 
