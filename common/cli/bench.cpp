@@ -41,7 +41,6 @@ std::vector<grader::Lesson> lessons_to_time(const BenchOptions& options) {
     lessons = {lesson};
   }
   std::erase_if(lessons, [](const grader::Lesson& lesson) { return !is_speed_lesson(lesson); });
-  if (lessons.empty()) throw std::invalid_argument("this copy of the course has no speed lessons");
   for (const grader::Lesson& lesson : lessons) {  // Before anything is built.
     if (options.size) problems::parse_shape(*lesson.problem, *options.size);
     if (options.solution) grader::solution_of(lesson);
@@ -140,15 +139,16 @@ int bench(const BenchOptions& options) {
         "the timer is built for each GPU and its cuBLAS, so the package has none; "
         "docs/install.md says how to time your workspace with a clone");
   }
-  if (search.gpu) {
+  if (search.gpu && !lessons.empty()) {
     for (const grader::Lesson& lesson : lessons) {
       const int outcome = time_lesson(lesson, options, *search.gpu, results);
       if (outcome != kPassed && status != kFault) status = outcome;
     }
   } else {
+    const bool has_times = std::filesystem::exists(grader::installation().docs / "performance.md");
     fmt::print(stderr, "Nothing was timed: {}.\nHere is what the simulator counts{}.\n",
-               search.why_not,
-               lessons.front().has_solution() ? "; docs/performance.md has times on an H100" : "");
+               search.gpu ? "this copy has no speed lessons" : search.why_not,
+               has_times ? "; docs/performance.md has times on an H100" : "");
     for (const grader::Lesson& lesson : lessons) show_counters(lesson, options);
     status = kNotJudged;
   }
