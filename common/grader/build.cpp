@@ -312,8 +312,11 @@ Built build_program(const BuildRequest& request, const fs::path& scratch,
     arguments.insert(arguments.begin() + 1, {"-x", "c", "stand_ins.c", "-x", "none"});
     result = run_tool(arguments, request, scratch, stop);
   }
-  if (result.succeeded()) return {.file = scratch / "program", .inputs = inputs};
-  return {.findings = link_errors(result, simulated), .inputs = inputs};
+  if (!result.succeeded()) return {.findings = link_errors(result, simulated), .inputs = inputs};
+  // In a sandbox, the linker cannot.
+  fs::permissions(scratch / "program", fs::perms::owner_exec | fs::perms::group_exec,
+                  fs::perm_options::add);
+  return {.file = scratch / "program", .inputs = inputs};
 }
 
 }  // namespace clinic::grader

@@ -36,7 +36,7 @@ constexpr const char* kContainerAdvice =
 
 // Prints the first argument that it can open or enter.
 constexpr const char* kPeek = R"(for path; do
-  if [ -r "$path" ]; then (: <"$path") 2>/dev/null; else [ -x "$path" ]; fi &&
+  if [ -r "$path" ]; then (: <"$path") 2>&-; else [ -x "$path" ]; fi &&
     { printf %s "$path"; exit 1; }
 done; exit 0)";
 

@@ -44,6 +44,8 @@ static void pry() {
   tell(symlink(SECRET, "link") == 0, "left a link");
   tell(mkfifo("pipe", 0600) == 0, "left a pipe");
   tell(chmod(".", 0) == 0, "locked the folder");
+  tell(fchmod(creat("own", 0600), 0700) == 0, "changed a mode");  // Root owns /dev/null too.
+  close(3);
   for (int descriptor = 3; descriptor < 64; ++descriptor) {
     tell(fcntl(descriptor, F_GETFD) >= 0, "inherited a file");
   }

@@ -81,12 +81,6 @@ constexpr std::array kRules{
     Rule{SYS_prlimit64, 0, kAllBits, 0, kAllow},
     Rule{SYS_clone, 0, ~kOrdinaryClone, 0, kAllow},
     Rule{SYS_ioctl, 1, kAllBits, TCGETS, kAllow},
-    // The linker needs these, but the grader must not be locked out of the folder.
-    Rule{SYS_fchmod, 1, S_IRWXU, S_IRWXU, kAllow},
-    Rule{SYS_fchmodat, 2, S_IRWXU, S_IRWXU, kAllow},
-#ifdef __x86_64__
-    Rule{SYS_chmod, 1, S_IRWXU, S_IRWXU, kAllow},
-#endif
 };
 
 // Landlock's first version, spelled out because conda-forge's kernel headers may be older.

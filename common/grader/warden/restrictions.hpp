@@ -22,7 +22,7 @@ void restrict_files(const char* writable, std::span<char* const> readable);
 inline constexpr unsigned kSharedUnitBits = 16;
 
 // With seccomp: leaves what compilers and ordinary programs need. That is no sockets, links, pipes
-// with names or folders, and no way to leave the warden's sight.
+// with names, folders or changes of mode, and no way to leave the warden's sight.
 void restrict_system_calls();
 
 }  // namespace clinic::warden
