@@ -7,6 +7,7 @@
 #include "cli/command.hpp"
 #include "cli/progress.hpp"
 #include "grader/files.hpp"
+#include "grader/installation.hpp"
 #include "grader/verdict_cache.hpp"
 #include "report/html_page.hpp"
 #include "report/terminal.hpp"
@@ -56,7 +57,7 @@ int check(const CheckOptions& options) {
     fmt::print("{}", report::to_json_text(verdict));
   } else {
     fmt::print("{}{}", report::Terminal::for_standard_output().render(verdict),
-               report::pointer_to_explanation(verdict.findings));
+               report::pointer_to_explanation(verdict.findings, grader::command_name()));
     std::fflush(stdout);
     if (options.json) grader::write_file(*options.json, report::to_json_text(verdict));
   }

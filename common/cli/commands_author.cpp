@@ -8,13 +8,6 @@
 namespace clinic::cli {
 namespace {
 
-void add_init(Commands& commands) {
-  auto [command, folder] =
-      commands.add<std::string>("init", "Make a workspace, or bring yours up to date", init);
-  command->add_option("folder", folder, "New, empty, or your workspace")->required();
-  command->footer("A file that you have edited is never touched. See docs/install.md.");
-}
-
 void add_new(Commands& commands) {
   auto [command, options] =
       commands.add<NewOptions>("new", "Start a lesson, as a copy of one that works", new_lesson);
@@ -33,10 +26,8 @@ void add_export(Commands& commands) {
   auto [command, options] = commands.add<ExportOptions>(
       "export", "Write a copy for students, without solutions", export_course);
   command->add_option("folder", options.folder, "New, empty, or an earlier export")->required();
-  command->add_option("--lessons", options.lessons, "Only these")
-      ->option_text("01,03")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  command->add_option("--lessons", options.lessons, "Such as 01-12,14; else all")
+      ->type_name("LIST");
   command->footer("A file that was edited in an earlier export is never touched.");
 }
 
@@ -56,8 +47,6 @@ void add_test(Commands& commands) {
 }  // namespace
 
 void add_author_commands(Commands& commands) {
-  commands.begin_group("For students");
-  add_init(commands);
   commands.begin_group("For authors");
   add_new(commands);
   add_starters(commands);

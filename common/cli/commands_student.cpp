@@ -2,6 +2,7 @@
 #include "cli/bench.hpp"
 #include "cli/check.hpp"
 #include "cli/commands.hpp"
+#include "cli/copies.hpp"
 #include "cli/doctor.hpp"
 #include "cli/explain.hpp"
 #include "cli/hint.hpp"
@@ -132,6 +133,13 @@ void add_run(Commands& commands, const std::vector<std::string>& program_argumen
       "and the findings follow on standard error. See docs/run.md.");
 }
 
+void add_init(Commands& commands) {
+  auto [command, folder] =
+      commands.add<std::string>("init", "Make a workspace, or bring yours up to date", init);
+  command->add_option("folder", folder, "New, empty, or your workspace")->required();
+  command->footer("A file that you have edited is never touched. See docs/install.md.");
+}
+
 }  // namespace
 
 void add_student_commands(Commands& commands, const std::vector<std::string>& program_arguments) {
@@ -146,6 +154,7 @@ void add_student_commands(Commands& commands, const std::vector<std::string>& pr
   add_run(commands, program_arguments);
   add_explain(commands);
   add_bench(commands);
+  add_init(commands);
   commands.add("doctor", "Try the compiler, the simulator and the GPU", doctor);
 }
 

@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <algorithm>
 #include <stdexcept>
 
 #include "cli/command.hpp"
+#include "grader/classroom/scheme.hpp"
 #include "grader/delivery.hpp"
 #include "grader/installation.hpp"
 #include "grader/toolchain.hpp"
@@ -55,13 +56,12 @@ int init(const std::string& folder) {
 int export_course(const ExportOptions& options) {
   refuse_folder_inside_course(options.folder);
   std::vector<grader::Lesson> lessons = grader::load_lessons(grader::installation().course);
-  std::set<std::string> wanted;
-  for (const std::string& name : options.lessons) {
-    wanted.insert(grader::lesson_named(lessons, name).name);
+  if (options.lessons) {
+    const auto wanted = classroom::select_lessons(lessons, *options.lessons);
+    std::erase_if(lessons, [&](const grader::Lesson& lesson) {
+      return std::ranges::count(wanted, lesson.name) == 0;
+    });
   }
-  std::erase_if(lessons, [&](const grader::Lesson& lesson) {
-    return !wanted.empty() && !wanted.contains(lesson.name);
-  });
   const grader::Changes changes =
       grader::deliver(grader::student_copy(lessons), options.folder, ".clinic-export");
   print_changes(changes);

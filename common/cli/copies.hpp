@@ -1,8 +1,8 @@
 // `clinic init` and `clinic export`: put a copy of the course in a folder, or bring one up to date.
 #pragma once
 
+#include <optional>
 #include <string>
-#include <vector>
 
 namespace clinic::cli {
 
@@ -11,7 +11,7 @@ int init(const std::string& folder);
 
 struct ExportOptions {
   std::string folder;
-  std::vector<std::string> lessons;  // All, if empty.
+  std::optional<std::string> lessons;  // Such as "01-12,14".
 };
 
 // A copy to hand out, with its own ./clinic and no solutions.

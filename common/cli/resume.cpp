@@ -11,7 +11,7 @@ namespace clinic::cli {
 
 void print_report(const report::Verdict& verdict) {
   fmt::print("{}{}\n", report::Terminal::for_standard_output().render(verdict),
-             report::pointer_to_explanation(verdict.findings));
+             report::pointer_to_explanation(verdict.findings, grader::command_name()));
   std::fflush(stdout);
 }
 

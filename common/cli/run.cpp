@@ -10,6 +10,7 @@
 #include "cli/command.hpp"
 #include "grader/diagnose.hpp"
 #include "grader/files.hpp"
+#include "grader/installation.hpp"
 #include "report/terminal.hpp"
 
 namespace clinic::cli {
@@ -83,9 +84,9 @@ int run(const RunOptions& options) {
     std::signal(SIGPIPE, SIG_IGN);  // The JSON is due even if nobody reads to the report's end.
     // An interrupted launch leaves its progress line.
     const bool erases = diagnosis.interrupted && isatty(STDERR_FILENO) != 0;
-    const std::string text = (erases ? "\x1b[K" : "") +
-                             report::Terminal::for_standard_error().render(diagnosis) +
-                             report::pointer_to_explanation(diagnosis.findings);
+    const std::string text =
+        (erases ? "\x1b[K" : "") + report::Terminal::for_standard_error().render(diagnosis) +
+        report::pointer_to_explanation(diagnosis.findings, grader::command_name());
     std::fputs(text.c_str(), stderr);
     if (options.json) grader::write_file(*options.json, report::to_json_text(diagnosis));
   }

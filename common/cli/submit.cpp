@@ -58,7 +58,7 @@ std::string code_left_out(const grader::Lesson& lesson) {
 }  // namespace
 
 int submit(const SubmitOptions& options) {
-  const auto lessons = grader::load_lessons(grader::installation().course);
+  const auto lessons = grader::load_lessons(grader::writable_course());
   std::set<std::string> named;
   for (const std::string& name : options.lessons) {
     named.insert(grader::lesson_named(lessons, name).name);
@@ -103,7 +103,8 @@ int submit(const SubmitOptions& options) {
   fmt::print("{}\n{} holds {}, {} solved. Upload it as it is.\n", listing,
              report::printable(options.out), report::quantity(packed, "lesson", "lessons"), solved);
   if (solved < packed) {
-    fmt::print("A file counts as solved here once ./clinic check has passed it.\n");
+    fmt::print("A file counts as solved here once {} check has passed it.\n",
+               grader::command_name());
   }
   return kPassed;
 }

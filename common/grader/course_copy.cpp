@@ -20,9 +20,8 @@ constexpr std::array kHarnessParts{"clinic",          "CMakeLists.txt", "CMakePr
                                    ".gitignore",      "cmake",          "common"};
 
 // Listed by name, so that a new page stays out until someone has seen that it spoils nothing.
-constexpr std::array kStudentPages{"findings.md",  "install.md",  "instructions.md",
-                                   "primer.md",    "run.md",      "runtime.md",
-                                   "simulator.md", "students.md", "submissions.md"};
+constexpr std::array kStudentPages{"findings.md", "install.md", "instructions.md", "primer.md",
+                                   "run.md",      "runtime.md", "simulator.md",    "students.md"};
 
 constexpr const char* kFrontPage = R"(# Kernel Clinic
 

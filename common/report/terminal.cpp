@@ -297,9 +297,9 @@ bool is_screen(int descriptor) {
   return isatty(descriptor) != 0 && (type == nullptr || std::string_view(type) != "dumb");
 }
 
-std::string pointer_to_explanation(const std::vector<Finding>& findings) {
+std::string pointer_to_explanation(const std::vector<Finding>& findings, std::string_view command) {
   if (findings.empty()) return "";
-  return fmt::format("To learn more: ./clinic explain {}\n",
+  return fmt::format("To learn more: {} explain {}\n", command,
                      name(std::ranges::min_element(findings, {}, &Finding::severity)->kind));
 }
 

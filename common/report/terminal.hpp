@@ -67,6 +67,6 @@ class Terminal {
 bool is_screen(int descriptor);
 
 // The line that ends a report: how to learn more about its gravest finding. Empty if it has none.
-std::string pointer_to_explanation(const std::vector<Finding>& findings);
+std::string pointer_to_explanation(const std::vector<Finding>& findings, std::string_view command);
 
 }  // namespace clinic::report

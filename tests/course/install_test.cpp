@@ -19,12 +19,13 @@ TEST_CASE(
   const std::string list_prefix = "find 'my apps' -printf '%p %C@\\n'";
   const std::string prefix = here.shell(0, list_prefix);
 
-  for (const char* command : {"", "list", "check 1", "reset 1", "hint 1", "watch", "starters"}) {
+  for (const char* command :
+       {"", "list", "check 1", "reset 1", "hint 1", "watch", "submit", "starters"}) {
     says(2, std::string("clinic ") + command, "clinic init");
   }
   says(0, "clinic explain shared-race", "shared-race");
   says(0, "clinic init 'my work'", "Your workspace is my work");
-  says(0, "cd 'my work/docs' && clinic", "copy-direction");
+  says(0, "cd 'my work/docs' && clinic", "To learn more: clinic explain copy-direction");
   says(0, "cd 'my work'/lessons/01* && cp ../../solutions/01*/kernel.cu . && clinic check 1",
        "PASSED");
   says(0, "cd 'my work' && clinic hint 1", "For the next one: clinic hint 01");
