@@ -24,7 +24,7 @@ install(PROGRAMS clinic DESTINATION ${CLINIC_INSTALLED_SOURCE})
 install(FILES CMakeLists.txt CMakePresets.json environment.yml .clangd .gitattributes .gitignore
         DESTINATION ${CLINIC_INSTALLED_SOURCE})
 install(DIRECTORY lessons DESTINATION ${CLINIC_INSTALLED_SOURCE} PATTERN kernel*.cu EXCLUDE)
-foreach(folder IN ITEMS cmake common docs solutions starters)
+foreach(folder IN ITEMS .devcontainer cmake common docs solutions starters)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder})
     install(DIRECTORY ${folder} DESTINATION ${CLINIC_INSTALLED_SOURCE})
   endif()

@@ -141,6 +141,9 @@ CourseCopy grading_copy(const std::vector<Lesson>& lessons) {
 
 CourseCopy student_copy(const std::vector<Lesson>& lessons) {
   CourseCopy copy = grading_copy(lessons);
+  for (const char* file : {".devcontainer/Dockerfile", ".devcontainer/devcontainer.json"}) {
+    add_tree(copy, installation().source, file);
+  }
   for (const char* page : kStudentPages) {
     add_tree(copy, installation().source, fs::path("docs") / page);
   }

@@ -126,6 +126,7 @@ TEST_CASE("an export has the starters, works without solutions, and overwrites n
   here.shell(0, "cd own/lessons/01* && cp ../../solutions/01*/kernel.cu . && cp kernel.cu try.cu");
   here.shell(0, "CLINIC_COURSE=own clinic export 'é copy' --lessons 1,4");
   here.shell(0, "cd 'é copy' && test -x clinic && test ! -e lessons/01*/try.cu");
+  here.shell(0, "test -e 'é copy/.devcontainer/devcontainer.json'");
   const std::string starter = Starter(real_lessons().front()).text();
   CHECK(here.text_of("é copy/lessons/01_copy_direction/kernel.cu") == starter);
 
