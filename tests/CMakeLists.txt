@@ -66,6 +66,9 @@ add_dependencies(course_tests clinic walkthroughs self_check)
 target_compile_definitions(course_tests PRIVATE CLINIC_CMAKE="${CMAKE_COMMAND}"
                            CLINIC_CUDA_HOME="${CUDAToolkit_BIN_DIR}/..")
 
+clinic_test_suite(docs clinic_grader)
+add_dependencies(docs_tests clinic)
+
 add_executable(self_check course/self_check.cpp)
 target_link_libraries(self_check PRIVATE clinic_test_main clinic_grader)
 foreach(lesson IN LISTS CLINIC_LESSONS)

@@ -2,7 +2,6 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <regex>
 
 #include "cli/shell.hpp"
 #include "grader/course_copy.hpp"
@@ -56,18 +55,6 @@ std::string prose_of(const std::string& page) {
   return squeezed(prose);
 }
 
-void check_links(const CourseCopy& copy) {
-  static const std::regex kLink(R"(\]\(([\w./-]+\.\w+)(#[\w-]*)?\))");
-  for (const auto& [path, file] : copy) {
-    if (!path.ends_with(".md")) continue;
-    for (std::sregex_iterator link(file.content.begin(), file.content.end(), kLink), end;
-         link != end; ++link) {
-      const auto target = std::filesystem::path(path).parent_path() / link->str(1);
-      CHECK_MESSAGE(copy.contains(target.lexically_normal()), path, " links to ", link->str(1));
-    }
-  }
-}
-
 }  // namespace
 
 TEST_CASE("no fixed line of any solution is in a student copy's prose") {
@@ -75,10 +62,11 @@ TEST_CASE("no fixed line of any solution is in a student copy's prose") {
   std::map<std::string, std::string> prose;
   for (const auto& [path, file] : student_copy(lessons)) {
     const auto has_part = [&path = path](const char* part) { return path.find(part) != path.npos; };
-    CHECK_MESSAGE(std::ranges::none_of(std::array{"solutions/", "tests/", "tools/", ".patch",
-                                                  "equivalent", ".git/", "symptoms", ".saved"},
-                                       has_part),
-                  path);
+    CHECK_MESSAGE(
+        std::ranges::none_of(std::array{"solutions/", "tests/", "tools/", ".patch", "equivalent",
+                                        ".git/", ".github", "symptoms", ".saved"},
+                             has_part),
+        path);
     if (path.ends_with(".md") || path.ends_with(".svg") || path.ends_with(".yaml")) {
       prose[path] = prose_of(file.content);
     }
@@ -95,13 +83,6 @@ TEST_CASE("no fixed line of any solution is in a student copy's prose") {
     }
   }
   CHECK(tried > lessons.size());
-}
-
-TEST_CASE("no link in a copy is dead, whichever lessons it has") {
-  const auto lessons = real_lessons();
-  check_links(student_copy(lessons));
-  check_links(student_copy({lessons.at(8), lessons.at(19), lessons.at(26)}));
-  check_links(workspace_copy(lessons));
 }
 
 TEST_CASE("a walkthrough loses its answers wherever they are, or is refused") {
