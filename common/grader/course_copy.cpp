@@ -26,7 +26,8 @@ constexpr std::array kStudentPages{"findings.md", "install.md", "instructions.md
 constexpr const char* kFrontPage = R"(# Kernel Clinic
 
 A CUDA course in which every lesson is a broken kernel. You run it, read a diagnosis in the terms of
-your own source, and repair it. It needs Linux (WSL2 will do), but no GPU.
+your own source, and repair it. It needs no GPU. It runs on Linux; for Windows and macOS, see
+[Installing](docs/install.md).
 
 ```sh
 ./clinic          # show your progress and what is wrong with the current lesson
