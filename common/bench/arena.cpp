@@ -113,13 +113,9 @@ Owned<cudaGraphExec_t> Arena::record(const Contender& contender, std::size_t cal
 }
 
 double Arena::replay_seconds(cudaGraphExec_t graph) const {
-  require(cudaEventRecord(start_.get(), stream_.get()), "start the clock");
-  require(cudaGraphLaunch(graph, stream_.get()), "replay a graph");
-  blame_contender(cudaEventRecord(stop_.get(), stream_.get()), "a kernel failed");
-  blame_contender(cudaDeviceSynchronize(), "a kernel failed");
-  float milliseconds = 0;
-  require(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()), "read the clock");
-  return milliseconds / 1e3;
+  return stopwatch_.seconds(
+      stream_.get(), [&] { require(cudaGraphLaunch(graph, stream_.get()), "replay a graph"); },
+      [](cudaError_t status) { blame_contender(status, "a kernel failed"); });
 }
 
 void Arena::poison() const {

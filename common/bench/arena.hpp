@@ -6,6 +6,7 @@
 
 #include "bench/contest.hpp"
 #include "bench/device.hpp"
+#include "bench/stopwatch.hpp"
 
 namespace clinic::bench {
 
@@ -52,8 +53,7 @@ class Arena {
   std::size_t workspace_bytes_;
   Owned<void*> workspace_ = allocate(workspace_bytes_);
   Owned<cudaStream_t> stream_ = make_stream();
-  Owned<cudaEvent_t> start_ = make_event();
-  Owned<cudaEvent_t> stop_ = make_event();
+  Stopwatch stopwatch_;
 };
 
 }  // namespace clinic::bench

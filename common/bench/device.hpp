@@ -33,10 +33,4 @@ inline Owned<cudaStream_t> make_stream() {
   return {stream, cudaStreamDestroy};
 }
 
-inline Owned<cudaEvent_t> make_event() {
-  cudaEvent_t event = nullptr;
-  require(cudaEventCreate(&event), "create an event");
-  return {event, cudaEventDestroy};
-}
-
 }  // namespace clinic::bench

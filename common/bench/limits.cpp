@@ -5,6 +5,7 @@
 #include "bench/cublas.hpp"
 #include "bench/device.hpp"
 #include "bench/median.hpp"
+#include "bench/stopwatch.hpp"
 
 namespace clinic::bench {
 namespace {
@@ -13,17 +14,12 @@ constexpr std::size_t kLimitBufferBytes = std::size_t{512} << 20;
 constexpr int kLimitOrder = 4096;
 
 double microseconds_of(const Contender& routine, const Call& call) {
-  const Owned<cudaEvent_t> start = make_event();
-  const Owned<cudaEvent_t> stop = make_event();
+  const Stopwatch stopwatch;
   return median_microseconds([&] {
     routine.enqueue(call);  // So that the GPU is not waiting for the host when the clock starts.
-    require(cudaEventRecord(start.get(), call.stream), "start the clock");
-    routine.enqueue(call);
-    require(cudaEventRecord(stop.get(), call.stream), "stop the clock");
-    require(cudaDeviceSynchronize(), "measure the GPU's limits");
-    float milliseconds = 0;
-    require(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "read the clock");
-    return milliseconds / 1e3;
+    return stopwatch.seconds(
+        call.stream, [&] { routine.enqueue(call); },
+        [](cudaError_t status) { require(status, "measure the GPU's limits"); });
   });
 }
 
