@@ -1,10 +1,12 @@
 // C = A B, where A is m x k, B is k x n and C is m x n, all row-major and on the device. Any sizes
-// from 1 up. It uses the ordinary float units, and no workspace.
+// from 1 up. It uses the ordinary float units, and the workspace only if C has few tiles.
+#include <algorithm>
 #include <climits>
 #include <cstdint>
 
 #include "clinic.cuh"
 #include "ptx.cuh"
+#include "slicing.cuh"
 
 // A thread computes kRows x kCols entries of C. Each number that it reads from shared memory then
 // serves a whole row or column of those, and their 128 sums still fit in its registers.
@@ -12,6 +14,7 @@ constexpr int kRows = 8, kCols = 16;
 constexpr int kDown = 16, kAcross = 8;  // A block's threads.
 constexpr int kDepth = 8;               // Columns of A, and rows of B, in one step.
 constexpr int kStages = 4;              // The steps that shared memory has room for.
+constexpr int kResident = 2;            // Blocks on one multiprocessor.
 
 constexpr int kThreads = kDown * kAcross, kTileRows = kDown * kRows, kTileCols = kAcross * kCols;
 constexpr int kRowRun = kRows % 4 == 0 ? 4 : 1, kColRun = kCols % 4 == 0 ? 4 : 1;
@@ -76,18 +79,22 @@ __device__ void start_copies(Place to, const float* from, size_t pitch, int rows
   }
 }
 
-// One block for each tile of C. Every row of B and of C starts at a multiple of kWidth floats.
+// Block (x, y) sums slice y of the terms into tile x of the slice's own copy of C. Every row of B
+// and of C starts at a multiple of kWidth floats.
 template <int kWidth>
-__global__ void __launch_bounds__(kThreads, 2)
+__global__ void __launch_bounds__(kThreads, kResident)
     multiply(const float* a, const float* b, float* c, int m, int n, int k) {
   __shared__ Step steps[kStages];
   const unsigned across = (n - 1) / kTileCols + 1;
   const int top = blockIdx.x / across * kTileRows, side = blockIdx.x % across * kTileCols;
   const unsigned y = threadIdx.x / kAcross, x = threadIdx.x % kAcross;
-  a += size_t(top) * k;
-  b += side;
+  const slicing::Share share = slicing::share_of((k - 1) / kDepth + 1);
+  const int first = share.first * kDepth;
+  a += size_t(top) * k + first;
+  b += size_t(first) * n + side;
+  c += size_t(m) * n * blockIdx.y;
 
-  int terms_to_fetch = k;
+  int terms_to_fetch = min(share.count * kDepth, k - first);
   const auto fetch = [&](Step& step) {
     const auto copy = [&](int rows, int cols, int terms) {
       start_copies<kTileRows, kDepth, 1, 8>([&](int i, int j) { return &step.a[j][i]; }, a, k, rows,
@@ -115,7 +122,7 @@ __global__ void __launch_bounds__(kThreads, 2)
   wait_for_step();
   float sums[kRows][kCols] = {};
   Factors next = read_factors(steps[0], 0, y, x);
-  for (int terms = k; terms > 0; terms -= kDepth) {
+  while (terms_to_fetch > -(kStages - 1) * kDepth) {  // Fetching is that far ahead.
     // Load: ask for a later step, which travels while we multiply.
     fetch(steps[spare]);
     spare = ready;
@@ -150,12 +157,19 @@ __global__ void __launch_bounds__(kThreads, 2)
   }
 }
 
-void matmul(const float* a, const float* b, float* c, int m, int n, int k, void* /*workspace*/,
-            size_t /*workspace_bytes*/, cudaStream_t stream) {
+void matmul(const float* a, const float* b, float* c, int m, int n, int k, void* workspace,
+            size_t workspace_bytes, cudaStream_t stream) {
   const unsigned tiles = ((m - 1) / kTileRows + 1) * ((n - 1) / kTileCols + 1);
+  // Few tiles would leave the GPU idle, so their sums are cut into slices of at least four steps.
+  const size_t cells = size_t(m) * n, steps = k / kDepth;
+  const size_t most = std::min(steps / 4, workspace_bytes / sizeof(float) / cells);
+  const unsigned slices = slicing::choose(tiles, steps, most, kResident, /*copy_turns=*/10);
+  float* copies = slices > 1 ? static_cast<float*>(workspace) : c;
+
   const bool aligned =
-      n % kColRun == 0 && (uintptr_t(b) | uintptr_t(c)) % sizeof(Run<kColRun>) == 0;
+      n % kColRun == 0 && (uintptr_t(b) | uintptr_t(copies)) % sizeof(Run<kColRun>) == 0;
   const auto kernel = aligned ? multiply<kColRun> : multiply<1>;
-  kernel<<<tiles, kThreads, 0, stream>>>(a, b, c, m, n, k);
+  kernel<<<dim3(tiles, slices), kThreads, 0, stream>>>(a, b, copies, m, n, k);
   CUDA_CHECK_LAUNCH();
+  if (slices > 1) slicing::add_up(copies, slices, c, cells, stream);
 }
