@@ -10,6 +10,7 @@
 
 #include "clinic.cuh"
 #include "ptx.cuh"
+#include "slicing.cuh"
 
 using Complex = cuDoubleComplex;
 
@@ -22,12 +23,19 @@ constexpr int kBatch = 9;    // and the copies that each of them loads at once.
 // A block computes a kTile x kTile tile of M. It has kTeams teams, which take turns at the rows of
 // A, and a team has one warp for each strip. Each team has room for kStages steps. With one panel,
 // the tile is all of M; otherwise its rows and its columns each need their own panel of A.
-template <int tile, int teams, int stages, int panels = 1>
+template <int tile, int teams, int stages, int panels = 1, bool direct = false>
 struct Plan {
   static constexpr int kTile = tile, kTeams = teams, kStages = stages, kPanels = panels;
   static constexpr int kTeamSize = tile / kStrip * 32;
   static constexpr int kPieces = kStrip * tile / 64;  // A strip is made of 8x8 pieces.
+  static constexpr bool kDirect = direct;
+  static constexpr int kHeight = direct ? tile / 2 : tile;
 };
+
+// A plan for sums that need no slices, and so no copies of M and no second kernel. A block computes
+// half a tile of C itself: each strip is the real and the imaginary parts of 8 rows.
+template <int tile, int stages>
+using Direct = Plan<tile, 2, stages, 2, true>;
 
 template <typename P>
 union Shared {
@@ -35,11 +43,10 @@ union Shared {
   double2 sums[P::kTeams - 1][P::kPieces][P::kTeamSize];  // Once the steps are used up.
 };
 
-// The slices' copies of M, rounded up to whole tiles. If not even one fits in the workspace, `data`
-// is null, there is one slice, and M is kept in the real parts of C.
+// The slices' copies of M, rounded up to whole tiles.
 struct Copies {
-  double* data;
-  unsigned slices, patches;  // Patches along one side.
+  double* data = nullptr;
+  unsigned slices = 1, patches = 0;  // Patches along one side.
 
   __device__ unsigned offset(unsigned slice, unsigned i, unsigned j) const {
     const unsigned patch = (slice * patches + i / kPatch) * patches + j / kPatch;
@@ -49,7 +56,7 @@ struct Copies {
 
 // Block (x, y, z) sums slice z of the rows into tile (y, x) of the slice's own copy of M.
 template <typename P>
-__global__ void __launch_bounds__(P::kTeamSize* P::kTeams, 1)
+__global__ void __launch_bounds__(P::kTeamSize* P::kTeams, P::kDirect ? 2 : 1)
     gram_tiles(const Complex* a, Complex* c, Copies copies, unsigned rows, unsigned cols) {
   extern __shared__ double2 shared_memory[];
   Shared<P>& shared = *reinterpret_cast<Shared<P>*>(shared_memory);
@@ -57,8 +64,10 @@ __global__ void __launch_bounds__(P::kTeamSize* P::kTeams, 1)
 
   const unsigned member = threadIdx.x, team = threadIdx.y, slice = blockIdx.z;
   const unsigned strip = member / 32 * kStrip, g = member % 32 / 4, t = member % 4;
-  const unsigned top = P::kPanels > 1 ? blockIdx.y * P::kTile : 0;
+  const unsigned top = P::kPanels > 1 ? blockIdx.y * P::kHeight : 0;
   const unsigned side = P::kPanels > 1 ? blockIdx.x * P::kTile : 0;
+  if (P::kDirect && top >= side + P::kTile) return;  // Its entries mirror other blocks'.
+
   const int last_panel = top != side;  // On the diagonal, one panel serves for both.
   const unsigned first = (slice * P::kTeams + team) * kStep;
   const unsigned stride = gridDim.z * P::kTeams * kStep;
@@ -68,6 +77,7 @@ __global__ void __launch_bounds__(P::kTeamSize* P::kTeams, 1)
     for (int pass = 0; pass < kStep; pass += P::kTeamSize / P::kTile) {
       const unsigned k = pass + member / P::kTile, row = first_row + k, x = member % P::kTile;
       for (int panel = 0; panel <= last_panel; ++panel) {
+        if (panel < last_panel && x >= P::kHeight) continue;
         const unsigned col = (panel == 0 ? top : side) + x;
         ptx::start_copy(&shared.steps[team][stage][panel][k][x], a + size_t{row} * cols + col,
                         row < rows && col < cols);
@@ -93,6 +103,10 @@ __global__ void __launch_bounds__(P::kTeamSize* P::kTeams, 1)
       const Complex z = step[0][t][strip + 8 * half + g];
       left[half] = {z.x - z.y, z.x + z.y};
     }
+    if constexpr (P::kDirect) {  // Re C gains x_i x_j + y_i y_j, and Im C gains x_i y_j - y_i x_j.
+      left[0] = step[0][t][strip / 2 + g];
+      left[1] = {-left[0].y, left[0].x};
+    }
     for (int n = 0; n < P::kTile / 8; ++n) {
       const Complex right = step[last_panel][t][8 * n + g];
       ptx::mma_16x8x8(sums[2 * n], sums[2 * n + 1], left[0], left[1], right);
@@ -115,19 +129,21 @@ __global__ void __launch_bounds__(P::kTeamSize* P::kTeams, 1)
   }
 
   // Store: a thread has two neighbouring entries of each piece.
-  const unsigned first_i = top + strip + g, first_j = side + 2 * t;
-  if (copies.data) {
-    double* corner = copies.data + copies.offset(slice, first_i, first_j);
+  if constexpr (P::kDirect) {  // Upper pieces are real parts, and lower ones imaginary.
+#pragma unroll
+    for (int e = 0; e < P::kPieces; ++e) {
+      const size_t i = top + strip / 2 + g, j = side + e / 2 * 8 + 2 * t + e % 2;
+      const double2 re = sums[e / 2 * 2], im = sums[e / 2 * 2 + 1];
+      const Complex entry = e % 2 == 0 ? Complex{re.x, im.x} : Complex{re.y, im.y};
+      if (i > j || j >= cols) continue;
+      c[i * cols + j] = {entry.x, i == j ? 0 : entry.y};
+      if (i < j) c[j * cols + i] = cuConj(entry);
+    }
+  } else {
+    double* corner = copies.data + copies.offset(slice, top + strip + g, side + 2 * t);
     for (int p = 0; p < P::kPieces; ++p) {
       *reinterpret_cast<double2*>(corner + copies.offset(0, p % 2 * 8, p / 2 * 8)) = sums[p];
     }
-    return;
-  }
-#pragma unroll
-  for (int p = 0; p < P::kPieces; ++p) {
-    const size_t i = first_i + p % 2 * 8, j = first_j + p / 2 * 8;
-    if (i < cols && j < cols) c[i * cols + j].x = sums[p].x;
-    if (i < cols && j + 1 < cols) c[i * cols + j + 1].x = sums[p].y;
   }
 }
 
@@ -143,8 +159,7 @@ __global__ void __launch_bounds__(32 * kAdders, 1)
   const unsigned y = down * kPatch + lane % 16 / kPatch, x = across * kPatch + lane % kPatch;
   const bool mirror = lane >= 16, inside = down <= across && y < cols && x < cols;
   const unsigned i = mirror ? x : y, j = mirror ? y : x;
-  const double* entry =
-      copies.data ? copies.data + copies.offset(0, i, j) : &c[size_t{i} * cols + j].x;
+  const double* entry = copies.data + copies.offset(0, i, j);
   ptx::wait_for_previous_kernel();
 
   double sum = 0;
@@ -170,39 +185,31 @@ __global__ void __launch_bounds__(32 * kAdders, 1)
 
 size_t divide_up(size_t count, size_t each) { return (count + each - 1) / each; }
 
-// The number of slices, up to `most`, that should finish soonest. Blocks run in waves of one for
-// each multiprocessor, and starting and ending a block takes as long as a few turns of its loop.
-unsigned choose_slices(size_t tiles, size_t turns, size_t most) {
-  int device = 0, multiprocessors = 0;
-  CUDA_CHECK(cudaGetDevice(&device));
-  CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  const auto time = [&](size_t slices) {
-    return divide_up(tiles * slices, multiprocessors) * (double(turns) / slices + 8);
-  };
-  most = std::min({most, turns, size_t(multiprocessors)});
-  unsigned best = 1;
-  for (unsigned slices = 2; slices <= most; ++slices) {
-    if (time(slices) < time(best)) best = slices;
-  }
-  return best;
+template <typename P>
+void launch_tiles(const Complex* a, Complex* c, Copies copies, int rows, int cols,
+                  cudaStream_t stream) {
+  constexpr int kBytes = sizeof(Shared<P>);
+  static_assert(kBytes <= 64 << 10, "a T4 has no more shared memory for a block");
+  CUDA_CHECK(
+      cudaFuncSetAttribute(gram_tiles<P>, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes));
+  const dim3 grid(divide_up(cols, P::kTile), divide_up(cols, P::kHeight), copies.slices);
+  gram_tiles<P><<<grid, dim3(P::kTeamSize, P::kTeams), kBytes, stream>>>(a, c, copies, rows, cols);
+  CUDA_CHECK_LAUNCH();
 }
 
 template <typename P>
 void launch(const Complex* a, Complex* c, int rows, int cols, void* workspace,
             size_t workspace_bytes, cudaStream_t stream) {
   const unsigned across = divide_up(cols, P::kTile), patches = across * P::kTile / kPatch;
-  const size_t copy_bytes = sizeof(double[kPatch][kPatch]) * patches * patches;
-  const size_t room = workspace_bytes / copy_bytes;
-  const unsigned slices = choose_slices(across * across, divide_up(rows, P::kTeams * kStep), room);
-  const Copies copies{room > 0 ? static_cast<double*>(workspace) : nullptr, slices, patches};
+  const size_t room = workspace_bytes / sizeof(double[kPatch][kPatch]) / patches / patches;
+  // Slices are no help if the tiles fill the GPU many times over, or if the rows are few.
+  if (cols > 1536 || room == 0) return launch_tiles<Direct<64, 3>>(a, c, {}, rows, cols, stream);
+  if (rows <= 64) return launch_tiles<Direct<32, 4>>(a, c, {}, rows, cols, stream);
 
-  constexpr int kBytes = sizeof(Shared<P>);
-  static_assert(kBytes <= 64 << 10, "a T4 has no more shared memory for a block");
-  CUDA_CHECK(
-      cudaFuncSetAttribute(gram_tiles<P>, cudaFuncAttributeMaxDynamicSharedMemorySize, kBytes));
-  const dim3 grid(across, across, slices), block(P::kTeamSize, P::kTeams);
-  gram_tiles<P><<<grid, block, kBytes, stream>>>(a, c, copies, rows, cols);
-  CUDA_CHECK_LAUNCH();
+  const unsigned slices =
+      slicing::choose(across * across, divide_up(rows, P::kTeams * kStep), room);
+  const Copies copies{static_cast<double*>(workspace), slices, patches};
+  launch_tiles<P>(a, c, copies, rows, cols, stream);
   const unsigned adders = std::min<size_t>(divide_up(slices, kBatch), kAdders);
   const unsigned used = divide_up(cols, kPatch), together = kAdders / adders;
   CUDA_CHECK(ptx::launch_early(finish, dim3(divide_up(used, together), used),
