@@ -10,7 +10,7 @@
 
 constexpr unsigned kThreads = 256;
 constexpr unsigned kResident = 4;  // Blocks on one multiprocessor.
-constexpr unsigned kBatch = 4;     // Quads that a thread asks for at once.
+constexpr unsigned kBatch = 4;     // Loads that a thread asks for at once.
 
 size_t divide_up(size_t count, size_t each) { return (count + each - 1) / each; }
 
@@ -25,7 +25,7 @@ __device__ unsigned row_in_line(size_t place, size_t cols) {
   return (place >= cols) + (place >= 2 * cols) + (place >= 3 * cols);
 }
 
-// Sets y to the sum of the few rows that do not fill a line, or to zero.
+// Sets y to the sum of the rows that are in no line, or to zero. Each thread takes one column.
 __global__ void start_sums(const float* x, const float* b, float* y, unsigned first_row,
                            unsigned rows, unsigned cols) {
   ptx::wait_for_previous_kernel();
@@ -33,7 +33,16 @@ __global__ void start_sums(const float* x, const float* b, float* y, unsigned fi
   const unsigned col = blockIdx.x * kThreads + threadIdx.x;
   if (col >= cols) return;
   float sum = 0;
-  for (unsigned row = first_row; row < rows; ++row) sum += x[row] * b[size_t{row} * cols + col];
+#pragma unroll 1
+  for (unsigned first = first_row; first < rows; first += kBatch) {
+    float entries[kBatch] = {}, weights[kBatch] = {};
+    for (unsigned k = 0; k < kBatch; ++k) {
+      if (first + k >= rows) continue;
+      entries[k] = b[size_t{first + k} * cols + col];
+      weights[k] = x[first + k];
+    }
+    for (unsigned k = 0; k < kBatch; ++k) sum += weights[k] * entries[k];
+  }
   y[col] = sum;
 }
 
@@ -107,7 +116,10 @@ void vecmat(const float* x, const float* b, float* y, int rows, int cols, void* 
   const unsigned wanted = multiprocessors * kResident;
 
   const unsigned fold = cols % 4 == 0 ? 1 : cols % 2 == 0 ? 2 : 4;
-  const Lines lines{rows / fold, fold, unsigned(size_t{fold} * cols / 4)};
+  // Folded rows need atomic additions. With few rows, or with columns enough to fill the GPU, it is
+  // quicker to make no lines, and leave all the rows to start_sums.
+  const bool no_lines = fold > 1 && (rows < 8 || unsigned(cols) >= wanted * kThreads);
+  const Lines lines{no_lines ? 0 : rows / fold, fold, unsigned(size_t{fold} * cols / 4)};
 
   // Narrow, deep blocks make fewer atomic additions. Widen them only while 32 fit side by side.
   dim3 block(std::min(lines.quads, 32u));
@@ -124,5 +136,6 @@ void vecmat(const float* x, const float* b, float* y, int rows, int cols, void* 
   }
   CUDA_CHECK(ptx::launch_early(start_sums, divide_up(cols, kThreads), kThreads, stream, x, b, y,
                                lines.count * fold, rows, cols));
+  if (no_lines) return;
   CUDA_CHECK(ptx::launch_early(sum_columns, grid, block, stream, x, b, y, lines, cols, alone));
 }
