@@ -10,6 +10,11 @@ constexpr int kTile = kThreads * kQuads * 4;
 // The gain of two stretches together: 10% and 10% make 21%. A gain of 0 changes nothing.
 __device__ float chain(float a, float b) { return fmaf(a * 0.01f, b, a + b); }
 
+__device__ float4 chain_each(float before, float4 quad) {
+  return {chain(before, quad.x), chain(before, quad.y), chain(before, quad.z),
+          chain(before, quad.w)};
+}
+
 // The whole warp calls this, and each lane gets the gain of all 32.
 __device__ float warp_gain(float gain) {
   for (int reach = 16; reach > 0; reach /= 2) gain = chain(gain, __shfl_xor_sync(~0u, gain, reach));
@@ -65,18 +70,19 @@ __global__ void __launch_bounds__(kThreads, 4)
   const int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
   const unsigned tile = blockIdx.x;
 
-  // Load: a warp takes 128 neighbouring returns at a time, and compounds within each quad.
+  // Load: a warp takes 128 neighbouring returns at a time, and compounds within its stretch.
   const size_t first = size_t{tile} * kTile + warp * kQuads * 128 + lane * 4;
   float4 quads[kQuads];
   for (int k = 0; k < kQuads; ++k) quads[k] = load_quad(returns, first + k * 128, n);
   float gain = 0;
+#pragma unroll  // Otherwise `quads` would be indexed as the kernel runs, which registers cannot be.
   for (float4& quad : quads) {
     quad.y = chain(quad.x, quad.y);
     quad.z = chain(quad.y, quad.z);
     quad.w = chain(quad.z, quad.w);
-    gain = chain(gain, quad.w);
+    quad = chain_each(chain(gain, gain_of_earlier_lanes(quad.w)), quad);
+    gain = __shfl_sync(~0u, quad.w, 31);
   }
-  gain = warp_gain(gain);
   if (lane == 0) gains[warp] = gain;
   __syncthreads();  // The first warp reads the gains of all the others.
 
@@ -90,14 +96,8 @@ __global__ void __launch_bounds__(kThreads, 4)
   __syncthreads();  // Each warp reads what the first one wrote.
 
   // Store: put what came before in front of each quad.
-  float carry = gains[warp];
   for (int k = 0; k < kQuads; ++k) {
-    const float4 own = quads[k];
-    const float before = chain(carry, gain_of_earlier_lanes(own.w));
-    const float4 quad = {chain(before, own.x), chain(before, own.y), chain(before, own.z),
-                         chain(before, own.w)};
-    store_quad(total, first + k * 128, n, quad);
-    carry = __shfl_sync(~0u, quad.w, 31);
+    store_quad(total, first + k * 128, n, chain_each(gains[warp], quads[k]));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cuda/atomic>
 
 #include "clinic.cuh"
+#include "ptx.cuh"
 
 constexpr int kWarps = 8, kThreads = 32 * kWarps;
 constexpr int kQuads = 8;  // A thread holds this many runs of four returns in its registers.
@@ -11,6 +12,11 @@ constexpr int kTile = kThreads * kQuads * 4;
 
 // The gain of two stretches together: 10% and 10% make 21%. A gain of 0 changes nothing.
 __device__ float chain(float a, float b) { return fmaf(a * 0.01f, b, a + b); }
+
+__device__ float4 chain_each(float before, float4 quad) {
+  return {chain(before, quad.x), chain(before, quad.y), chain(before, quad.z),
+          chain(before, quad.w)};
+}
 
 // The whole warp calls this, and each lane gets the gain of all 32.
 __device__ float warp_gain(float gain) {
@@ -76,27 +82,37 @@ __device__ float look_back(Slot* slots, int tile, float own) {
   return before;
 }
 
+// Does the work of cudaMemsetAsync, but lets the next kernel take its place on the GPU meanwhile.
+__global__ void clear(uint4* words, size_t count) {
+  ptx::wait_for_previous_kernel();
+  ptx::let_next_kernel_start();
+  const size_t i = size_t{blockIdx.x} * kThreads + threadIdx.x;
+  if (i < count) words[i] = {};
+}
+
 __global__ void __launch_bounds__(kThreads, 4)
     scan(const float* returns, float* total, size_t n, Slot* slots, unsigned* started) {
   __shared__ float gains[kWarps];
   __shared__ unsigned tile;
   const int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
+  ptx::wait_for_previous_kernel();  // It is launched early, while the notes are being cleared.
   // Tiles go to blocks in the order in which they start, so a block waits only for running ones.
-  if (threadIdx.x == 0) tile = atomicAdd(started, 1);
+  if (threadIdx.x == 0) tile = gridDim.x == 1 ? 0 : atomicAdd(started, 1);
   __syncthreads();  // Every thread needs the tile's number.
 
-  // Load: a warp takes 128 neighbouring returns at a time, and compounds within each quad.
+  // Load: a warp takes 128 neighbouring returns at a time, and compounds within its stretch.
   const size_t first = size_t{tile} * kTile + warp * kQuads * 128 + lane * 4;
   float4 quads[kQuads];
   for (int k = 0; k < kQuads; ++k) quads[k] = load_quad(returns, first + k * 128, n);
   float gain = 0;
+#pragma unroll  // Otherwise `quads` would be indexed as the kernel runs, which registers cannot be.
   for (float4& quad : quads) {
     quad.y = chain(quad.x, quad.y);
     quad.z = chain(quad.y, quad.z);
     quad.w = chain(quad.z, quad.w);
-    gain = chain(gain, quad.w);
+    quad = chain_each(chain(gain, gain_of_earlier_lanes(quad.w)), quad);
+    gain = __shfl_sync(~0u, quad.w, 31);
   }
-  gain = warp_gain(gain);
   if (lane == 0) gains[warp] = gain;
   __syncthreads();  // The first warp reads the gains of all the others.
 
@@ -110,14 +126,8 @@ __global__ void __launch_bounds__(kThreads, 4)
   __syncthreads();  // Each warp reads what the first one wrote.
 
   // Store: put what came before in front of each quad.
-  float carry = gains[warp];
   for (int k = 0; k < kQuads; ++k) {
-    const float4 own = quads[k];
-    const float before = chain(carry, gain_of_earlier_lanes(own.w));
-    const float4 quad = {chain(before, own.x), chain(before, own.y), chain(before, own.z),
-                         chain(before, own.w)};
-    store_quad(total, first + k * 128, n, quad);
-    carry = __shfl_sync(~0u, quad.w, 31);
+    store_quad(total, first + k * 128, n, chain_each(gains[warp], quads[k]));
   }
 }
 
@@ -129,7 +139,10 @@ void compound(const float* returns, float* total, size_t n, void* workspace, siz
   Slot* slots = static_cast<Slot*>(workspace);
   unsigned* started = reinterpret_cast<unsigned*>(slots + tiles);
 
-  CUDA_CHECK(cudaMemsetAsync(workspace, 0, bytes, stream));  // Every note covers nothing.
-  scan<<<tiles, kThreads, 0, stream>>>(returns, total, n, slots, started);
-  CUDA_CHECK_LAUNCH();
+  if (tiles > 1) {  // Every note must start out covering nothing. A tile on its own reads none.
+    const size_t words = bytes / sizeof(uint4), blocks = (words + kThreads - 1) / kThreads;
+    CUDA_CHECK(
+        ptx::launch_early(clear, blocks, kThreads, stream, static_cast<uint4*>(workspace), words));
+  }
+  CUDA_CHECK(ptx::launch_early(scan, tiles, kThreads, stream, returns, total, n, slots, started));
 }
