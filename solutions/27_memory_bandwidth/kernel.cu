@@ -57,7 +57,7 @@ __global__ void __launch_bounds__(kThreads, kResident)
   unsigned row_of[4];
   for (int j = 0; j < 4; ++j) row_of[j] = row_in_line(4 * quad + j, cols);
 
-  // Multiply: ask for a whole batch, and only then use it.
+  // Multiply: ask for a whole batch, and only then use it. __ldcs says not to keep it in a cache.
   float4 sum = {};
   const unsigned end = quad < lines.quads ? lines.count : 0;
 #pragma unroll 1
@@ -68,7 +68,7 @@ __global__ void __launch_bounds__(kThreads, kResident)
     for (unsigned k = 0; k < kBatch; ++k) {
       const unsigned line = first + k * stride;
       if (line >= end) continue;
-      entries[k] = reinterpret_cast<const float4*>(b)[size_t{line} * lines.quads + quad];
+      entries[k] = __ldcs(reinterpret_cast<const float4*>(b) + size_t{line} * lines.quads + quad);
       for (int j = 0; j < 4; ++j) weights[k][j] = x[line * lines.fold + row_of[j]];
     }
     for (unsigned k = 0; k < kBatch; ++k) {
