@@ -123,16 +123,13 @@ class Profile::Counter : public sim::Observer {
     }
   }
 
-  void on_divergence(const Place& place) override {
-    ++steps_[place.step->id].counters.divergent_branches;
-  }
-
-  void on_counts(const sim::Routine& routine, std::span<const u64> counts) override {
+  void on_counts(const sim::Routine& routine, std::span<const sim::StepCount> counts) override {
     for (std::size_t at = 0; at < counts.size(); ++at) {
       const sim::Step& step = routine.steps[at];
-      steps_[step.id].counters.instructions = counts[at];
-      steps_[step.id].counters.branches =
-          step.guarded && step.control > sim::Control::effect ? counts[at] : 0;
+      LineCounters& counters = steps_[step.id].counters;
+      counters.instructions = counts[at].runs;
+      counters.branches = step.guarded && step.control > sim::Control::effect ? counts[at].runs : 0;
+      counters.divergent_branches = counts[at].splits;
     }
   }
 

@@ -81,6 +81,7 @@ class RaceShadow {
 
   // The last times at which these were recorded anywhere, so that they are looked for only if
   // needed.
+  u64 first_other_at = 0;
   u64 last_other_at = 0;
   u64 atomic_write_at = 0;
 

@@ -4,6 +4,7 @@
 #include "checks/happens_before.hpp"
 #include "checks/race_finding.hpp"
 #include "checks/race_shadow.hpp"
+#include "checks/silent_stores.hpp"
 #include "sim/region_map.hpp"
 
 namespace clinic::checks {
@@ -85,10 +86,13 @@ class Races : public Checker<Race> {
       is_plain_write_ = stamp_.writes() && strength != Strength::atomic;
       shadow_.prepare(access, horizon_, order_.now(), races.sees_parts_);
       looks_at_others_ = stamp_.writes() || shadow_.atomic_write_at >= horizon_;
+      if (!is_plain_write_) {
+        shadow_.first_other_at = order_.now();
+      }
       if (stamp_.writes() && !is_plain_write_) {
         shadow_.atomic_write_at = order_.now();
       }
-      silent_ = is_shared_ ? 0 : unchanging_lanes();
+      silent_ = is_plain_write_ && !is_shared_ ? silent_lanes(access) : 0;
     }
 
     void record() {
@@ -99,6 +103,10 @@ class Races : public Checker<Race> {
         }
       }
       const int shift = shadow_.cell_shift();
+      if (left != 0 && is_plain_write_ && shadow_.first_other_at < horizon_ &&
+          access_.width == 1U << shift) {
+        left = record_first_writes(left);
+      }
       for (const u32 lane : LanesOf(left)) {
         const u64 first = access_.offsets[lane] >> shift;
         for (u64 cell = first; cell < first + (access_.width >> shift); ++cell) {
@@ -152,6 +160,32 @@ class Races : public Checker<Race> {
         shadow_.last_other_at = order_.now();
       }
       return true;
+    }
+
+    // For a region that is only being written, as an output is. Returns the lanes from the first
+    // whose cell has a writer already.
+    Mask record_first_writes(Mask left) {
+      // Copies, or each would be loaded again after every store.
+      const int shift = shadow_.cell_shift();
+      const u64 horizon = horizon_;
+      const Stamp mine = stamp_;
+      const Mask silent = silent_;
+      const u32* const offsets = access_.offsets.data();
+      const RaceShadow::Line* const lines = &shadow_.line(0);
+      Stamp* const writers = &shadow_.stamp(Role::writer, 0);
+      for (; left != 0; left &= left - 1) {
+        const u32 lane = sim::first_lane(left);
+        const u32 cell = offsets[lane] >> shift;
+        if (lines[cell / RaceShadow::kLineCells].split_at < horizon) {
+          shadow_.split(cell, horizon, order_.now());
+        }
+        if (writers[cell].time() >= horizon) {
+          break;
+        }
+        writers[cell] =
+            mine.later_thread(lane).with(sim::has_lane(silent, lane) ? Stamp::silent : Stamp::none);
+      }
+      return left;
     }
 
     [[nodiscard]] bool is_concurrent(Stamp earlier, u32 lane) const {
@@ -243,45 +277,6 @@ class Races : public Checker<Race> {
                  access_.stored(lane).data() + skip,
                  is_sibling ? access_.stored(other).data() + skip : access_.region->data + offset,
                  std::size_t{1} << shadow_.cell_shift()) == 0;
-    }
-
-    [[nodiscard]] Mask unchanging_lanes() const {
-      if (!is_plain_write_ || access_.values.size() != 1 ||
-          access_.end > access_.region->defined.prefix()) {
-        return 0;
-      }
-      if (access_.pattern == sim::Pattern::consecutive && access_.width == sizeof(u32) &&
-          access_.values.front().width == sim::Width::narrow) {
-        return unchanging_words();
-      }
-      const auto compare = [&]<class Word>(Word) {
-        Mask same = 0;
-        for (u32 lane = 0; lane < sim::kLanes; ++lane) {
-          const auto value =
-              static_cast<Word>(access_.operands->read(access_.values.front(), lane));
-          same |= static_cast<Mask>(
-                      value == sim::load_as<Word>(access_.region->data + access_.offsets[lane]))
-                  << lane;
-        }
-        return same;
-      };
-      if (access_.width >= sizeof(u32)) {
-        return access_.width == sizeof(u32) ? compare(u32{}) : compare(u64{});
-      }
-      return access_.width == 1 ? compare(u8{}) : compare(sim::u16{});
-    }
-
-    [[nodiscard]] Mask unchanging_words() const {
-      const u32* const values = access_.operands->at<u32>(access_.values.front());
-      Mask same = 0;
-      for (const u32 first : {0U, kHalfWarp}) {
-        const u8* const held = access_.region->data + access_.offsets[first];
-        for (u32 nth = 0; nth < kHalfWarp; ++nth) {
-          const bool equal = values[first + nth] == sim::load_as<u32>(held + nth * sizeof(u32));
-          same |= sim::kLaneBits[first + nth] & -static_cast<Mask>(equal);
-        }
-      }
-      return same;
     }
 
     [[gnu::noinline]] void report(Stamp earlier, u32 lane, u64 cell) {

@@ -13,6 +13,10 @@ namespace clinic::ptx {
 
 inline constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
 
+constexpr std::uint64_t rounded_up(std::uint64_t bytes, std::uint64_t alignment) {
+  return (bytes + alignment - 1) / alignment * alignment;
+}
+
 enum class Space : std::uint8_t { generic, global, shared, local, constant, param };
 
 struct Type {

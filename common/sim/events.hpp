@@ -92,6 +92,11 @@ struct MaskFault {
   Mask lanes = 0;  // The ones at fault.
 };
 
+struct StepCount {
+  u64 runs = 0;    // By a warp, or by a part of one.
+  u64 splits = 0;  // Runs after which the lanes went different ways.
+};
+
 class Observer {
  public:
   Observer() = default;
@@ -120,9 +125,7 @@ class Observer {
   // An mbarrier's phase is complete; and some lanes have found that it is.
   virtual void on_phase_end(const Place& /*place*/, u64 /*address*/) {}
   virtual void on_phase_seen(const Place& /*place*/, u64 /*address*/) {}
-  virtual void on_divergence(const Place& /*place*/) {}
-  // How often a warp ran each step of a routine.
-  virtual void on_counts(const Routine& /*routine*/, std::span<const u64> /*counts*/) {}
+  virtual void on_counts(const Routine& /*routine*/, std::span<const StepCount> /*counts*/) {}
   // Called on the launching thread, for the observers of each part of the grid in turn. Without
   // this call, what an observer saw since `on_launch` was a trial run and does not count.
   virtual void on_launch_end(const Launch& /*launch*/) {}

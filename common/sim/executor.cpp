@@ -14,35 +14,48 @@ constexpr u64 kTurn = 1 << 18;
 constexpr u32 kNowhere = ~u32{0};
 
 // Takes out the ready path that is furthest behind, joined with any others at the same step, and
-// says where the next one of its frame is waiting.
-std::optional<Path> take_path(Warp& warp, u32& rejoin) {
-  std::optional<Path> taken;
-  rejoin = kNowhere;
-  if (warp.paths.size() == 1 && warp.paths.front().state == Path::ready) [[likely]] {
-    taken = warp.paths.front();
-    warp.paths.clear();
-    return taken;
-  }
+// says where the next one of its frame is waiting. It has no lanes if none is ready. Paths are read
+// field by field, as they were just written: a wider load would wait for every store before it.
+Path take_path(Warp& warp, u32& rejoin) {
+  Frame* frame = nullptr;
+  u32 at = kNowhere;
   for (const Path& path : warp.paths) {
-    if (path.state == Path::ready && (!taken || path.frame->depth > taken->frame->depth ||
-                                      (path.frame == taken->frame && path.at < taken->at))) {
-      taken = path;
+    if (path.state != Path::ready) {
+      continue;
+    }
+    if (path.frame == frame) {
+      at = std::min(at, path.at);
+    } else if (frame == nullptr || path.frame->depth > frame->depth) {
+      frame = path.frame;
+      at = path.at;
     }
   }
-  if (taken) {
-    std::erase_if(warp.paths, [&](const Path& path) {
-      if (path.state != Path::ready || path.frame != taken->frame) {
-        return false;
-      }
-      if (path.at != taken->at) {
-        rejoin = std::min(rejoin, path.at);
-        return false;
-      }
-      taken->lanes |= path.lanes;
-      return true;
-    });
+  Mask lanes = 0;
+  rejoin = kNowhere;
+  std::erase_if(warp.paths, [&](const Path& path) {
+    if (path.state != Path::ready || path.frame != frame) {
+      return false;
+    }
+    if (path.at != at) {
+      rejoin = std::min(rejoin, path.at);
+      return false;
+    }
+    lanes |= path.lanes;
+    return true;
+  });
+  return {frame, at, lanes};
+}
+
+// Leaves lanes ready at a step. They join any that are there already, or else the list would grow
+// with each lane that leaves a loop.
+void leave_ready(Warp& warp, Frame* frame, u32 at, Mask lanes) {
+  for (Path& path : warp.paths) {
+    if (path.at == at && path.frame == frame && path.state == Path::ready) {
+      path.lanes |= lanes;
+      return;
+    }
   }
-  return taken;
+  warp.paths.emplace_back() = {frame, at, lanes};
 }
 
 void compute(const Step& step, const Operands& operands, Mask lanes, Mask alive) {
@@ -76,10 +89,7 @@ void Executor::begin(const Launch& next, bool beside_others) {
   if (std::exchange(block_shape_, next.block) != next.block) {
     place_threads(next);
   }
-  count_changes_.resize(next.kernel->image->step_count());
-  for (const Routine* routine : next.kernel->routines) {
-    std::fill_n(&count_changes_[routine->steps.front().id], routine->steps.size() + 1, 0);
-  }
+  counts_.clear(*next.kernel);
   announce<&Observer::on_launch>(next);
   for (const int global : {0, 1}) {
     for (const int undisturbed : {0, 1}) {
@@ -183,19 +193,20 @@ bool Executor::run_block(Block& block) {
   polled_in_turn_ = false;
   do {
     u32 rejoin = kNowhere;
-    while (const std::optional<Path> path = take_path(warp, rejoin)) {
-      Context context{*this, block, warp, *path->frame, path->frame->operands()};
-      run_path(context, *path, rejoin);
+    for (Path path; (path = take_path(warp, rejoin)).lanes != 0;) {
+      Context context{*this, block, warp, *path.frame, path.frame->operands()};
+      run_path(context, path, rejoin);
     }
   } while (resume_collectives(*this, block, warp));
 }
 
-// Runs until the path splits, waits, or reaches `rejoin`. What is left goes back in warp.paths.
+// Runs until the path waits, or reaches or passes `rejoin`; at a split, it goes on with the lanes
+// that are further behind. What is left goes back in warp.paths.
 void Executor::run_path(Context& context, Path path, u32 rejoin) {
   Warp& warp = context.warp;
-  const Operands operands = context.operands;
+  const Operands& operands = context.operands;
   const Step* const steps = path.frame->routine->steps.data();
-  const Step* const meeting = rejoin == kNowhere ? nullptr : steps + rejoin;
+  const Step* meeting = rejoin == kNowhere ? nullptr : steps + rejoin;
   const Step* run_start = steps + path.at;
   const Step* step = run_start;
   for (; step != meeting; ++step) {
@@ -214,8 +225,8 @@ void Executor::run_path(Context& context, Path path, u32 rejoin) {
       continue;
     }
     context.lanes = lanes;
-    if (step->quick != nullptr && lanes == kAllLanes && !warp.tainted &&
-        step->quick(*step, context)) {
+    if (const Quick quick = lanes == kAllLanes ? step->quick : step->quick_for_some;
+        quick != nullptr && !warp.tainted && quick(*step, context)) {
       continue;
     }
     if (step->control == Control::effect ||
@@ -224,26 +235,37 @@ void Executor::run_path(Context& context, Path path, u32 rejoin) {
       continue;
     }
     count(run_start, step + 1);
-    path.at = step - steps;
-    if (lanes != path.lanes) {
-      announce<&Observer::on_divergence>(context.place(*step));
-      warp.paths.push_back({path.frame, path.at + 1, path.lanes & ~lanes});
+    const u32 at = step - steps;
+    const Mask others = path.lanes & ~lanes;
+    if (others != 0) {
+      counts_.add_split(*step);
     }
-    const bool goes_back =
-        step->control == Control::jump ? step->target <= path.at : step->control <= Control::call;
+    const bool jumps = step->control == Control::jump;
+    const bool goes_back = jumps ? step->target <= at : step->control <= Control::call;
     const bool yields = goes_back && should_yield(context, *step);
-    if (step->control != Control::jump) {
-      return transfer_control(*step, context, {path.frame, path.at, lanes});
+    if (!jumps || yields) {
+      if (others != 0) {
+        leave_ready(warp, path.frame, at + 1, others);
+      }
+      return jumps ? warp.paths.push_back({path.frame, step->target, lanes, Path::yielded})
+                   : transfer_control(*step, context, {path.frame, at, lanes});
     }
-    if (yields || lanes != path.lanes || step->target > rejoin) {
-      return warp.paths.push_back(
-          {path.frame, step->target, lanes, yields ? Path::yielded : Path::ready});
+    u32 next = step->target;
+    if (others != 0) {
+      const u32 ahead = goes_back ? at + 1 : std::exchange(next, at + 1);
+      leave_ready(warp, path.frame, ahead, goes_back ? others : lanes);
+      path.lanes = goes_back ? lanes : others;
+      rejoin = std::min(rejoin, ahead);
+      meeting = steps + rejoin;
     }
-    run_start = steps + step->target;
+    if (next >= rejoin) {
+      return leave_ready(warp, path.frame, next, path.lanes);
+    }
+    run_start = steps + next;
     step = run_start - 1;
   }
   count(run_start, step);
-  warp.paths.push_back({path.frame, rejoin, path.lanes});
+  leave_ready(warp, path.frame, rejoin, path.lanes);
 }
 
 // Called wherever code may repeat. A loop whose polls saw the same as last time is waiting.
@@ -263,34 +285,23 @@ bool Executor::should_yield(const Context& context, const Step& step) {
 
 void Executor::count(const Step* first, const Step* end) {
   instructions += end - first;
-  ++count_changes_[first->id];
-  --count_changes_[first->id + (end - first)];
-}
-
-std::vector<u64> Executor::counts_of(const Routine& routine) const {
-  std::vector<u64> counts(routine.steps.size());
-  u64 count = 0;
-  for (std::size_t at = 0; at < counts.size(); ++at) {
-    counts[at] = count += count_changes_[routine.steps[at].id];
-  }
-  return counts;
+  counts_.add_run(first, end);
 }
 
 void Executor::announce_counts() {
   for (const Routine* routine : launch->kernel->routines) {
-    const std::vector<u64> counts = counts_of(*routine);
-    announce<&Observer::on_counts>(*routine, std::span(counts));
+    announce<&Observer::on_counts>(*routine, counts_.of(*routine));
   }
 }
 
 void Executor::find_hottest_loop(Outcome& outcome) {
   u64 most = 0;
   for (const Routine* routine : launch->kernel->routines) {
-    const std::vector<u64> counts = counts_of(*routine);
+    const std::vector<StepCount> counts = counts_.of(*routine);
     for (std::size_t at = 0; at < counts.size(); ++at) {
       const Step& step = routine->steps[at];
-      if (step.control == Control::jump && step.target <= at && counts[at] > most) {
-        most = counts[at];
+      if (step.control == Control::jump && step.target <= at && counts[at].runs > most) {
+        most = counts[at].runs;
         outcome.step = &step;
       }
     }

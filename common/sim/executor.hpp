@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/device.hpp"
+#include "sim/step_counts.hpp"
 #include "sim/warp.hpp"
 
 namespace clinic::sim {
@@ -78,7 +79,6 @@ class Executor {
   void run_path(Context& context, Path path, u32 rejoin);
   bool should_yield(const Context& context, const Step& step);
   void count(const Step* first, const Step* end);
-  std::vector<u64> counts_of(const Routine& routine) const;
 
   std::vector<Observer*> observers_;
   std::array<std::array<std::vector<Observer*>, 2>, 2> watchers_;
@@ -86,7 +86,7 @@ class Executor {
   std::size_t seats_laid_out_ = 0;
   Dim3 block_shape_{0, 0, 0};  // That `thread_positions` are for.
   std::vector<u8> arguments_;
-  std::vector<u64> count_changes_;  // Each step's count minus that of the step before it.
+  StepCounts counts_;
   u64 turn_ends_ = 0;
   bool polled_in_turn_ = false;
   // The first block stops at its first barrier until others have had a turn. Otherwise every flag

@@ -5,9 +5,10 @@ namespace {
 
 template <class T>
 CLINIC_VECTORIZED void blend(T* __restrict into, const T* __restrict from, Mask lanes) {
+#pragma GCC unroll 8
   for (u32 lane = 0; lane < kLanes; ++lane) {
-    const T chosen = (lanes & kLaneBits[lane]) != 0 ? ~T{0} : 0;
-    into[lane] = (from[lane] & chosen) | (into[lane] & ~chosen);
+    const T idle = (lanes & kLaneBitsIn<T>[lane]) == 0 ? ~T{0} : 0;
+    into[lane] = (from[lane] & ~idle) | (into[lane] & idle);
   }
 }
 

@@ -45,13 +45,15 @@ constexpr bool has_lane(Mask mask, u32 lane) { return (mask & lane_bit(lane)) !=
 constexpr u32 first_lane(Mask mask) { return std::countr_zero(mask); }
 
 // A table, because a load is easier to vectorize than a shift by the loop's index.
-inline constexpr PerLane<Mask> kLaneBits = [] {
-  PerLane<Mask> bits{};
+template <class Word>
+inline constexpr PerLane<Word> kLaneBitsIn = [] {
+  PerLane<Word> bits{};
   for (u32 lane = 0; lane < kLanes; ++lane) {
     bits[lane] = lane_bit(lane);
   }
   return bits;
 }();
+inline constexpr const PerLane<Mask>& kLaneBits = kLaneBitsIn<Mask>;
 
 // for (const u32 lane : LanesOf(mask))
 class LanesOf {

@@ -5,11 +5,19 @@
 #include <algorithm>
 #include <new>
 
+#include "ptx/module.hpp"
+
 namespace clinic::sim {
 namespace {
 
-// Above this size, page faults would cost more than the simulation, so ask for huge pages.
-constexpr std::size_t kHuge = 8 << 20;
+constexpr std::size_t kHugePage = 2 << 20;
+// From this size on, small pages would cost more than the simulation, in faults and in TLB misses.
+constexpr std::size_t kHuge = 2 * kHugePage;
+
+// Linux aligns a mapping for huge pages only if it is made of whole ones.
+std::size_t padded(std::size_t bytes) {
+  return bytes < kHuge ? bytes : ptx::rounded_up(bytes, kHugePage);
+}
 
 void* map(std::size_t bytes, int sharing) {
   return mmap(nullptr, std::max<std::size_t>(bytes, 1), PROT_READ | PROT_WRITE,
@@ -28,7 +36,7 @@ Pages::Pages(void* memory, std::size_t bytes, bool dense) {
   }
 }
 
-Pages::Pages(std::size_t bytes) : Pages(map(bytes, MAP_PRIVATE), bytes) {}
+Pages::Pages(std::size_t bytes) : Pages(map(padded(bytes), MAP_PRIVATE), padded(bytes)) {}
 
 Pages Pages::sparse(std::size_t bytes) { return {map(bytes, MAP_PRIVATE), bytes, false}; }
 

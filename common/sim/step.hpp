@@ -16,8 +16,8 @@ struct Step;
 // Computes one result in all 32 lanes from up to three inputs.
 using Lanewise = void (*)(void* result, const void* a, const void* b, const void* c);
 using Effect = std::function<void(const Step&, Context&)>;
-// Tries the commonest case of a step, for all 32 lanes of a warp with no undefined register. It
-// returns false, having done nothing, if the general way is needed.
+// Tries the commonest case of a step, in a warp with no undefined register. It returns false,
+// having done nothing that matters, if the general way is needed.
 using Quick = bool (*)(const Step&, Context&);
 using Collective = std::function<void(Exchange&)>;
 
@@ -59,8 +59,9 @@ struct Step {
   bool overwrites = false;  // No idle lane needs what `result` holds.
   u32 target = 0;           // A jump's step, or a direct call's function.
   Lanewise lanewise = nullptr;
-  Quick quick = nullptr;
-  // For those two to reach at once; the lists below repeat them.
+  Quick quick = nullptr;           // When all 32 lanes take part,
+  Quick quick_for_some = nullptr;  // and when they do not.
+  // For those three to reach at once; the lists below repeat them.
   Slot result;
   std::array<Slot, 3> sources;
   u64 offset = 0;

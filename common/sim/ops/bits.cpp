@@ -7,18 +7,12 @@
 namespace clinic::sim {
 namespace {
 
-template <class Operation>
-void on_masks(void* result, const void* a, const void* b, const void* /*c*/) {
-  *static_cast<Mask*>(result) = Operation{}(load_as<Mask>(a), load_as<Mask>(b));
-}
-
 template <class Operation, Flow kPredicateFlow>
 void bind_logic(Binder& binder) {
   const Type type = binder.take_type();
   if (type.family == Type::predicate) {
-    constexpr LaneType kPredicate{Width::predicate};
     binder.step.flow = kPredicateFlow;
-    return bind_kernel(binder, on_masks<Operation>, kPredicate, {kPredicate, kPredicate}, {});
+    return bind_on_masks<Operation, 2>(binder);
   }
   with_word(type, [&]<class T>(T) {
     bind_lanewise(binder, [](T a, T b) -> T { return Operation{}(a, b); });
@@ -28,7 +22,7 @@ void bind_logic(Binder& binder) {
 void bind_not(Binder& binder) {
   const Type type = binder.take_type();
   if (type.family == Type::predicate) {
-    return bind_lanewise(binder, [](bool a) { return !a; });
+    return bind_on_masks<std::bit_not<>, 1>(binder);
   }
   with_word(type, [&]<class T>(T) { bind_lanewise(binder, [](T a) -> T { return ~a; }); });
 }

@@ -211,7 +211,7 @@ void bind_move(Binder& binder) {
              binder.draft.image.module().variables[instruction.inputs[0].index].reserved) {
     bind_reserved_address(binder, instruction.inputs[0]);
   } else if (type.family == Type::predicate) {
-    bind_lanewise(binder, [](bool a) { return a; });
+    bind_on_masks<std::identity, 1>(binder);
   } else if (!bind_frame_address(binder, 0)) {
     with_word(type, [&]<class T>(T) { bind_lanewise(binder, [](T a) { return a; }); });
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <type_traits>
 
 #include "sim/binder.hpp"
@@ -80,9 +81,12 @@ auto apply(const void* a, const void* b, const void* c, u32 lane) {
 template <class F, class Result, class... Inputs>
 CLINIC_VECTORIZED void over_lanes(void* result, const void* a, const void* b, const void* c) {
   if constexpr (std::is_same_v<Result, bool>) {
-    Mask mask = 0;
+    // As wide as the inputs, so that no comparison's result has to be narrowed.
+    using Word = std::conditional_t<((sizeof(Inputs) == sizeof(u64)) && ...), u64, Mask>;
+    Word mask = 0;
+#pragma GCC unroll 8
     for (u32 lane = 0; lane < kLanes; ++lane) {
-      mask |= kLaneBits[lane] & -static_cast<Mask>(apply<F, Inputs...>(a, b, c, lane));
+      mask |= kLaneBitsIn<Word>[lane] & (apply<F, Inputs...>(a, b, c, lane) ? ~Word{0} : 0);
     }
     *static_cast<Mask*>(result) = mask;
   } else {
@@ -90,6 +94,7 @@ CLINIC_VECTORIZED void over_lanes(void* result, const void* a, const void* b, co
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
+#pragma GCC unroll 8
     for (u32 lane = 0; lane < kLanes; ++lane) {
       static_cast<Stored<Result>*>(result)[lane] = apply<F, Inputs...>(a, b, c, lane);
     }
@@ -108,6 +113,21 @@ void bind_lambda(Binder& binder, Result (F::* /*call*/)(Inputs...) const, FloatM
 template <class F>
 void bind_lanewise(Binder& binder, F /*lambda*/, FloatMode mode = {}) {
   detail::bind_lambda(binder, &F::operator(), mode);
+}
+
+// An instruction on predicates alone, which is one operation on their masks.
+template <class Operation, std::size_t kInputs>
+void bind_on_masks(Binder& binder) {
+  const Lanewise kernel = [](void* result, const void* a, const void* b, const void* /*c*/) {
+    if constexpr (kInputs == 1) {
+      *static_cast<Mask*>(result) = Operation{}(load_as<Mask>(a));
+    } else {
+      *static_cast<Mask*>(result) = Operation{}(load_as<Mask>(a), load_as<Mask>(b));
+    }
+  };
+  constexpr LaneType kPredicate{Width::predicate};
+  kInputs == 1 ? bind_kernel(binder, kernel, kPredicate, {kPredicate}, {})
+               : bind_kernel(binder, kernel, kPredicate, {kPredicate, kPredicate}, {});
 }
 
 // These call `visit` with a zero of the C++ type that stands for a PTX type.

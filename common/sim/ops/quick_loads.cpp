@@ -7,6 +7,10 @@
 namespace clinic::sim {
 namespace {
 
+bool is_undisturbed(const Step& step, const Context& context, const Region& region) {
+  return step.undisturbed || context.executor.leaves_alone(region);
+}
+
 bool is_defined(const Regular& place, u32 width) {
   const Definedness& defined = place.region->defined;
   const u32 bytes = (kHalfWarp - 1) * place.stride + width;
@@ -35,7 +39,7 @@ CLINIC_VECTORIZED bool load_regular(const Step& step, Context& context) {
   if (place.region == nullptr || !is_defined(place, kWidth)) {
     return false;
   }
-  const bool undisturbed = step.undisturbed || context.executor.leaves_alone(*place.region);
+  const bool undisturbed = is_undisturbed(step, context, *place.region);
   if (context.executor.is_watched(*place.region, undisturbed)) {
     Access access;
     place.describe(access);
@@ -52,6 +56,40 @@ CLINIC_VECTORIZED bool load_regular(const Step& step, Context& context) {
   return true;
 }
 
+// Any lanes, at any addresses in the defined start of one region. If a lane turns out not to be,
+// the general way loads those before it again.
+template <class Address, class Word>
+bool load_scattered(const Step& step, Context& context) {
+  const Address* const addresses = context.operands.at<Address>(step.sources[0]);
+  const Mask lanes = context.lanes;
+  Region* const region =
+      region_near(context, full_address(addresses[first_lane(lanes)], step.offset));
+  if (region == nullptr || region->freed || region->kind == Region::Kind::local ||
+      region->address % sizeof(Word) != 0 ||
+      context.executor.is_watched(*region, is_undisturbed(step, context, *region))) {
+    return false;
+  }
+  const Address shift = step.offset - region->address;
+  const u64 words = region->defined.prefix() / sizeof(Word);
+  const u8* const data = region->data;
+  Word* const result = context.operands.at<Word>(step.result);
+  for (const u32 lane : LanesOf(lanes)) {
+    const Address offset = addresses[lane] + shift;
+    // The rotation makes a misaligned offset a huge index.
+    if (std::rotr(u64{offset}, std::countr_zero(sizeof(Word))) >= words) {
+      return false;
+    }
+    result[lane] = load_as<Word>(data + offset);
+  }
+  return true;
+}
+
+template <class Address, class Word>
+bool load_any_pattern(const Step& step, Context& context) {
+  return load_regular<Address, Word, 1>(step, context) ||
+         load_scattered<Address, Word>(step, context);
+}
+
 template <class Word>
 CLINIC_VECTORIZED bool load_parameter(const Step& step, Context& context) {
   const Region& parameters = context.executor.parameters;
@@ -64,16 +102,20 @@ CLINIC_VECTORIZED bool load_parameter(const Step& step, Context& context) {
   return true;
 }
 
-template <class Address>
-Quick regular_load(u32 word_bytes, std::size_t count) {
-  if (word_bytes == sizeof(u64)) {
-    return count == 1   ? load_regular<Address, u64, 1>
-           : count == 2 ? load_regular<Address, u64, 2>
-                        : nullptr;
+template <class Address, class Word>
+void offer_loads_of(Step& step) {
+  if (step.results.size() == 2) {
+    step.quick = load_regular<Address, Word, 2>;
+  } else if (step.results.size() == 4) {
+    if constexpr (sizeof(Word) == sizeof(u32)) {
+      step.quick = load_regular<Address, Word, 4>;
+    }
+  } else if (step.sources[0].is_register() && step.sources[0].offset == step.result.offset) {
+    step.quick = load_regular<Address, Word, 1>;  // A second try would have lost the addresses.
+  } else {
+    step.quick = load_any_pattern<Address, Word>;
+    step.quick_for_some = load_scattered<Address, Word>;
   }
-  return count == 1   ? load_regular<Address, u32, 1>
-         : count == 2 ? load_regular<Address, u32, 2>
-                      : load_regular<Address, u32, 4>;
 }
 
 }  // namespace
@@ -92,9 +134,9 @@ void offer_quick_load(Step& step, const Request& request, Type type) {
       request.base.width == Width::wide) {
     step.quick = type.bits == 64 ? load_parameter<u64> : load_parameter<u32>;
   } else if (request.base.width == Width::wide) {
-    step.quick = regular_load<u64>(type.bytes(), step.results.size());
+    type.bits == 64 ? offer_loads_of<u64, u64>(step) : offer_loads_of<u64, u32>(step);
   } else {
-    step.quick = regular_load<u32>(type.bytes(), step.results.size());
+    type.bits == 64 ? offer_loads_of<u32, u64>(step) : offer_loads_of<u32, u32>(step);
   }
 }
 

@@ -1,4 +1,4 @@
-// Plain loads of whole words by a whole warp, which are most of what a kernel does with memory.
+// Plain loads of whole words, which are most of what a kernel does with memory.
 #pragma once
 
 #include "sim/binder.hpp"
