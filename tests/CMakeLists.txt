@@ -45,7 +45,8 @@ clinic_scenario_suite(checks)
 clinic_test_suite(checks clinic_grader)
 # Not the whole layer, which needs AddressSanitizer's library.
 target_sources(checks_tests PRIVATE ../common/checks/constant_expression.cpp
-               ../common/checks/declarations.cpp ../common/checks/source_text.cpp)
+               ../common/checks/declarations.cpp ../common/checks/discarded_results.cpp
+               ../common/checks/source_text.cpp ../common/checks/words.cpp)
 clinic_scenario_suite(course)
 clinic_scenario_suite(isa)
 clinic_scenario_suite(runtime)

@@ -26,6 +26,8 @@ class ArrayName {
   [[nodiscard]] std::string extent() const;                         // "32 elements", "128 bytes"
   // 0 if that is not known.
   [[nodiscard]] u64 element_bytes() const { return element_bytes_; }
+  // The last length of an array with two dimensions or more; otherwise 0.
+  [[nodiscard]] s64 columns() const { return lengths_.size() > 1 ? lengths_.back() : 0; }
 
  private:
   explicit ArrayName(const Region& region) : kind_(region.kind), size_(region.size) {}
@@ -40,7 +42,7 @@ class ArrayName {
   u64 element_bytes_ = 0;
   u64 start_ = 0;  // Where element 0 is.
   bool is_scalar_ = false;
-  std::vector<s64> lengths_;  // Of an array with two dimensions or more.
+  std::vector<s64> lengths_;  // Of each dimension, if the declaration tells them all.
 };
 
 // What the kernel's source calls a parameter; empty if it cannot be told.

@@ -1,8 +1,9 @@
 #include "checks/constant_expression.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
+
+#include "checks/words.hpp"
 
 namespace clinic::checks {
 namespace {
@@ -82,16 +83,6 @@ Value value_of(std::string_view text, std::string_view source, int depth) {
 
 Value evaluate(std::string_view expression, std::string_view source) {
   return value_of(expression, source, 0);
-}
-
-bool is_word_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-}
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kBlanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
 }
 
 }  // namespace clinic::checks

@@ -10,7 +10,4 @@ namespace clinic::checks {
 // Sums and products of whole numbers, and of names that `source` gives such a value.
 std::optional<std::int64_t> evaluate(std::string_view expression, std::string_view source);
 
-bool is_word_character(char c);
-std::string_view trimmed(std::string_view text);
-
 }  // namespace clinic::checks

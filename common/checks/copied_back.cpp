@@ -11,7 +11,6 @@ namespace clinic::checks {
 namespace {
 
 constexpr u64 kLongestPadding = 64;  // In a struct.
-constexpr u64 kPitchAlignment = 512;
 
 struct Gap {
   u64 begin = 0;
@@ -24,7 +23,7 @@ bool is_padding(Gap gap, Gap copied, u64 element_bytes, bool is_pitched) {
   if (length == copied.end - copied.begin) {
     return false;
   }
-  if (is_pitched && length < kPitchAlignment && gap.end % kPitchAlignment == 0) {
+  if (is_pitched && length < sim::kPitchAlignment && gap.end % sim::kPitchAlignment == 0) {
     return true;
   }
   const bool has_whole_element =
@@ -50,7 +49,7 @@ Missing find_missing(const sim::Definedness& defined, Gap copied, u64 element_by
     if (!is_padding(gap, copied, element_bytes, is_pitched)) {
       // The gap may start with the padding of an element that was written.
       const u64 unit = std::max<u64>(element_bytes, 1);
-      const u64 whole = (gap.begin + unit - 1) / unit * unit;
+      const u64 whole = ptx::rounded_up(gap.begin, unit);
       const u64 first = whole + unit <= gap.end ? whole : gap.begin;
       missing = {missing.bytes == 0 ? first : missing.first, missing.bytes + gap.end - first};
     }

@@ -6,12 +6,12 @@
 #include <map>
 
 #include "checks/constant_expression.hpp"
-#include "checks/source_text.hpp"
+#include "checks/words.hpp"
+#include "ptx/module.hpp"
 
 namespace clinic::checks {
 namespace {
 
-constexpr std::size_t kAbsent = std::string_view::npos;
 constexpr int kDeepestType = 6;
 
 struct Layout {
@@ -33,7 +33,7 @@ std::vector<Declaration> parse_declarators(std::string_view text, std::string_vi
     const std::string_view head = trimmed(declarator.substr(0, declarator.find_first_of("[{")));
     const std::vector<std::string_view> words = words_of(head);
     if (words.empty() || !is_word_character(head.back()) ||
-        head.find_first_of(".+-/%!|?^") != kAbsent ||
+        head.find_first_of(".+-/%!|?^") != kNowhere ||
         has_any(head, {"return", "else", "delete", "new", "sizeof", "case", "do"})) {
       return {};
     }
@@ -48,7 +48,7 @@ std::vector<Declaration> parse_declarators(std::string_view text, std::string_vi
       return {};
     }
     for (std::string_view rest = trimmed(declarator.substr(head.size()));
-         rest.starts_with('[') && rest.find(']') != kAbsent;
+         rest.starts_with('[') && rest.find(']') != kNowhere;
          rest = trimmed(rest.substr(rest.find(']') + 1))) {
       declaration.lengths.push_back(evaluate(rest.substr(1, rest.find(']') - 1), source));
     }
@@ -74,13 +74,13 @@ std::size_t start_of_statement(std::string_view source, std::size_t at) {
 std::optional<Declaration> declaration_at(std::string_view source, std::size_t at) {
   const std::size_t start = start_of_statement(source, at);
   std::size_t end = source.find_first_of(";,=(){[", at);
-  while (end != kAbsent && source[end] == '[') {
+  while (end != kNowhere && source[end] == '[') {
     end = source.find_first_of(";,=(){[", source.find(']', end));
   }
   end = std::min(end, source.size());
   const std::string_view before = source.substr(start, at - start);
   const std::size_t equals = before.rfind('=');
-  if (equals != kAbsent && before.find(',', equals) == kAbsent) {
+  if (equals != kNowhere && before.find(',', equals) == kNowhere) {
     return std::nullopt;
   }
   std::vector<Declaration> all =
@@ -125,8 +125,6 @@ const std::map<std::string, Layout, std::less<>>& built_in_types() {
 
 Layout layout_of(std::string_view type, int pointers, std::string_view source, int depth);
 
-std::uint64_t rounded_up(std::uint64_t size, std::uint64_t to) { return (size + to - 1) / to * to; }
-
 // The statements between a struct's braces, less its functions' bodies and its access labels.
 std::vector<std::string> member_statements(std::string_view from_brace) {
   std::vector<std::string> statements(1);
@@ -137,7 +135,7 @@ std::vector<std::string> member_statements(std::string_view from_brace) {
     if (depth == 0) {
       break;
     }
-    if (depth == 1 && (c == ';' || (c == '}' && statement.find('(') != kAbsent))) {
+    if (depth == 1 && (c == ';' || (c == '}' && statement.find('(') != kNowhere))) {
       statements.emplace_back();
     } else if (c == ':' && has_any(statement, {"public", "private", "protected"})) {
       statement.clear();
@@ -156,8 +154,8 @@ Layout struct_layout(std::string_view from_brace, std::string_view source, int d
   for (const std::string& statement : member_statements(from_brace)) {
     if (has_any(statement,
                 {"virtual", "union", "struct", "alignas", "__align__", "__attribute__"}) ||
-        statement.find("(*") != kAbsent ||
-        (statement.find('&') != kAbsent && statement.find('(') == kAbsent)) {
+        statement.find("(*") != kNowhere ||
+        (statement.find('&') != kNowhere && statement.find('(') == kNowhere)) {
       return {};
     }
     if (trimmed(statement).empty() || statement.find('(') < statement.find('=') ||
@@ -170,20 +168,20 @@ Layout struct_layout(std::string_view from_brace, std::string_view source, int d
       if (layout.size * member.elements() == 0) {
         return {};
       }
-      whole.size = rounded_up(whole.size, layout.alignment) + layout.size * member.elements();
+      whole.size = ptx::rounded_up(whole.size, layout.alignment) + layout.size * member.elements();
       whole.alignment = std::max(whole.alignment, layout.alignment);
     }
     if (members.empty()) {
       return {};
     }
   }
-  return {rounded_up(whole.size, whole.alignment), whole.alignment};
+  return {ptx::rounded_up(whole.size, whole.alignment), whole.alignment};
 }
 
 // From the first place that names it, which is its definition unless a header has that.
 Layout defined_layout(std::string_view name, std::string_view source, int depth) {
   const std::size_t at = find_word(source, name);
-  if (at == kAbsent) {
+  if (at == kNowhere) {
     return {};
   }
   const std::string_view before = trimmed(source.substr(0, at));
@@ -210,7 +208,7 @@ Layout layout_of(std::string_view type, int pointers, std::string_view source, i
   }
   std::vector<std::string_view> words = words_of(type);
   std::erase_if(words, [](auto word) { return word == "const" || word == "volatile"; });
-  if (words.empty() || depth > kDeepestType || type.find_first_of("<[") != kAbsent) {
+  if (words.empty() || depth > kDeepestType || type.find_first_of("<[") != kNowhere) {
     return {};
   }
   // In `long int` and `short unsigned`, the last word is not the one that gives the size.
@@ -249,7 +247,7 @@ std::uint64_t Declaration::elements() const {
 std::vector<Declaration> declarations_of(std::string_view name, std::string_view source,
                                          std::size_t position) {
   std::vector<Declaration> all;
-  for (std::size_t at = 0; (at = find_word(source, name, at)) != kAbsent; ++at) {
+  for (std::size_t at = 0; (at = find_word(source, name, at)) != kNowhere; ++at) {
     if (std::optional<Declaration> declaration = declaration_at(source, at)) {
       all.insert(at < position ? all.begin() : all.end(), std::move(*declaration));
     }
@@ -259,11 +257,11 @@ std::vector<Declaration> declarations_of(std::string_view name, std::string_view
 
 std::string instantiated(std::string_view source, std::string_view instance) {
   std::string text(source);
-  std::size_t header = kAbsent;
-  for (std::size_t at = 0; (at = find_word(source, "template", at)) != kAbsent; ++at) {
+  std::size_t header = kNowhere;
+  for (std::size_t at = 0; (at = find_word(source, "template", at)) != kNowhere; ++at) {
     header = at;
   }
-  if (header == kAbsent || instance.find('<') == kAbsent) {
+  if (header == kNowhere || instance.find('<') == kNowhere) {
     return text;
   }
   const std::vector<std::string> parameters =
@@ -272,7 +270,7 @@ std::string instantiated(std::string_view source, std::string_view instance) {
   for (std::size_t nth = 0; nth < parameters.size() && parameters.size() == arguments.size();
        ++nth) {
     const std::string name = declared_name(parameters[nth]);
-    for (std::size_t at = header; (at = find_word(text, name, at)) != kAbsent;
+    for (std::size_t at = header; (at = find_word(text, name, at)) != kNowhere;
          at += arguments[nth].size()) {
       text.replace(at, name.size(), arguments[nth]);
     }

@@ -124,7 +124,7 @@ void judge_width(Casebook& book, const KernelProfile& kernel) {
   const u64 launched = kernel.longest_grid.volume();
   const bool lopsided = kernel.longest_busy_blocks * kLopsided <= launched;
   const u64 blocks = lopsided ? kernel.longest_busy_blocks : launched;
-  const u64 warps = blocks * ((kernel.longest_block.volume() + sim::kLanes - 1) / sim::kLanes);
+  const u64 warps = blocks * sim::warps_for(kernel.longest_block.volume());
   if (blocks * 2 >= sim::kMultiprocessors ||
       kernel.longest_instructions < kLongWarpInstructions * warps) {
     return;

@@ -57,14 +57,6 @@ std::size_t Log::add(Finding finding, std::uint64_t times) {
   return entry - entries_.begin();
 }
 
-void Log::add_note(std::size_t number, const std::string& note) {
-  std::vector<std::string>& notes = entries_[number].finding.notes;
-  if (std::ranges::count(notes, note) == 0) {
-    notes.push_back(note);
-    news_ = true;
-  }
-}
-
 void Log::retract(std::size_t number) { news_ |= --entries_[number].times == 0; }
 
 std::vector<Finding> Log::findings() const {

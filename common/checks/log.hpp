@@ -12,7 +12,6 @@ class Log {
  public:
   // Returns the finding's number. If one like it is known, that one is only counted again.
   std::size_t add(report::Finding finding, std::uint64_t times = 1);
-  void add_note(std::size_t number, const std::string& note);
   void retract(std::size_t number);
 
   [[nodiscard]] std::vector<report::Finding> findings() const;

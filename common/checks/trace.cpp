@@ -16,13 +16,6 @@ std::string unquoted_name(const ArrayName& array) {
   return name;
 }
 
-// The last length of an extent such as "16x17 elements"; 0 if it has only one.
-s64 row_length(const ArrayName& array) {
-  const std::string extent = array.extent();
-  const std::size_t times = extent.rfind('x', extent.find(' '));
-  return times == std::string::npos ? 0 : std::stoll(extent.substr(times + 1));
-}
-
 }  // namespace
 
 class Tracer::Recorder : public sim::Observer {
@@ -137,7 +130,7 @@ class Tracer::Recorder : public sim::Observer {
       array.bytes = std::max(array.bytes, static_cast<s64>(region.size));
       array.element_bytes =
           seen.element_bytes() != 0 ? static_cast<s64>(seen.element_bytes()) : std::max(width, 1L);
-      array.columns = row_length(seen);
+      array.columns = seen.columns();
     }
     return number;
   }

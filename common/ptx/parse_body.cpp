@@ -7,7 +7,6 @@ namespace clinic::ptx {
 namespace {
 
 constexpr std::uint64_t kMaxRegisters = 1 << 22;
-constexpr std::uint64_t kMaxFileOrLine = 1 << 16;
 constexpr std::uint64_t kGroupScratchBytes = 288;
 
 // Whether the first operand, given that it is no address, is written.
@@ -122,7 +121,7 @@ void Parser::parse_location(Function& function) {
     return std::tuple{lexer_.integer(), lexer_.integer(), lexer_.integer()};
   };
   const auto position = read_position();
-  Source source{static_cast<std::uint32_t>(std::get<0>(position) % kMaxFileOrLine),
+  Source source{static_cast<std::uint32_t>(std::get<0>(position) % kMaxFiles),
                 static_cast<int>(std::get<1>(position))};
   if (lexer_.accept(",")) {
     lexer_.skip_past("inlined_at");

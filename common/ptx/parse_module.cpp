@@ -7,7 +7,6 @@ namespace clinic::ptx {
 namespace {
 
 constexpr std::uint64_t kMaxVariableBytes = std::uint64_t{1} << 32;
-constexpr std::uint64_t kMaxFiles = 1 << 16;
 constexpr std::uint64_t kMaxAlignment = 1 << 16;
 
 }  // namespace

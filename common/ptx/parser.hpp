@@ -16,6 +16,8 @@ class Parser {
   Module parse_module();
 
  private:
+  static constexpr std::uint64_t kMaxFiles = 1 << 16;
+
   struct RegisterRange {  // %r<9>
     std::uint32_t first = 0;
     std::uint32_t count = 0;

@@ -14,13 +14,13 @@ void allocate(Runtime& runtime, HostCall& call, void** result, Region::Kind kind
   if (bytes == 0) {
     return;
   }
-  if (bytes > kDeviceBytes - runtime.allocated_bytes) {
+  if (bytes > sim::kDeviceBytes - runtime.allocated_bytes) {
     throw Failure{cudaErrorMemoryAllocation, std::nullopt,
                   static_cast<sim::s64>(bytes) < 0
                       ? fmt::format("its size is {}: a product of ints may have overflowed",
                                     static_cast<sim::s64>(bytes))
                       : fmt::format("it asks for {} bytes, and the device has {} free", bytes,
-                                    kDeviceBytes - runtime.allocated_bytes)};
+                                    sim::kDeviceBytes - runtime.allocated_bytes)};
   }
   if (bytes > sim::kMaxRegionBytes) {
     throw Unsupported{"an allocation of 4 GiB or more"};

@@ -8,7 +8,6 @@
 #include <cstdio>
 #include <utility>
 
-#include "checks/host_memory.hpp"
 #include "checks/lifetimes.hpp"
 #include "runtime/runtime.hpp"
 
@@ -25,33 +24,27 @@ namespace {
 constexpr u64 kNullPageReach = 1 << 16;
 constexpr std::size_t kEndlessRecursion = 48;
 
-report::Finding crash(std::string message, std::string help = {}) {
-  return {.kind = report::Kind::crash,
-          .message = std::move(message),
-          .locations = {checks::CallSite::here().line()},
-          .help = std::move(help)};
-}
-
 report::Finding describe(int signal, u64 address) {
   if (signal == SIGABRT) {
-    return crash("the program aborts: an assertion failed, or an exception was not caught");
+    return host_crash("the program aborts: an assertion failed, or an exception was not caught");
   }
   if (signal == SIGFPE) {
-    return crash("host code divides an integer by zero");
+    return host_crash("host code divides an integer by zero");
   }
   if (signal == SIGILL || signal == SIGTRAP) {
-    return crash("host code runs into an illegal instruction",
-                 "check that every function that should return a value does");
+    return host_crash("host code runs into an illegal instruction",
+                      "check that every function that should return a value does");
   }
   if (address < kNullPageReach) {
-    return crash("host code follows a null pointer",
-                 "check that the allocation or the file that it came from succeeded");
+    return host_crash("host code follows a null pointer",
+                      "check that the allocation or the file that it came from succeeded");
   }
-  return crash("host code touches memory that the program does not have",
-               checks::CallSite::here().lines().size() >= kEndlessRecursion
-                   ? "the stack is used up: check that the recursion ends"
-                   : "check the pointer and the index; a local array of several megabytes also "
-                     "does this, and belongs in a std::vector");
+  return host_crash(
+      "host code touches memory that the program does not have",
+      checks::CallSite::here().lines().size() >= kEndlessRecursion
+          ? "the stack is used up: check that the recursion ends"
+          : "check the pointer and the index; a local array of several megabytes also "
+            "does this, and belongs in a std::vector");
 }
 
 // The regions whose pages this thread has opened for one instruction, which has at most two.
@@ -113,50 +106,20 @@ void on_signal(int signal, siginfo_t* info, void* context) {
 // A library call such as free or fread was given a bad host buffer, or a lesson stored past one.
 void on_sanitizer_report(const char* /*text*/) {
   Runtime& runtime = Runtime::get();
-  runtime.book.log.add(
-      crash(fmt::format("host code misuses its own memory: {}", __asan_get_report_description()),
-            "check each index against the number of elements that were allocated, and each free"));
+  runtime.book.log.add(host_crash(
+      fmt::format("host code misuses its own memory: {}", __asan_get_report_description()),
+      "check each index against the number of elements that were allocated, and each free"));
   runtime.write_record();
-}
-
-// AddressSanitizer could check these calls itself, but would then check the simulator's too.
-void require_room(const char* call, const char* verb, const void* buffer, std::size_t bytes) {
-  const u64 room = checks::bytes_before_redzone(address_of(buffer), bytes);
-  if (room == bytes) {
-    return;
-  }
-  Runtime& runtime = Runtime::get();
-  const std::scoped_lock lock(runtime.mutex);
-  runtime.book.log.add(
-      crash(fmt::format("{} {} {} bytes, but the host buffer has only {}", call, verb, bytes, room),
-            "the size is the number of elements times sizeof of one element"));
-  runtime.write_record();
-  std::fflush(nullptr);
-  std::signal(SIGABRT, SIG_DFL);
-  std::abort();
 }
 
 }  // namespace
 
-// The linker sends the program's own calls here.
-// NOLINTBEGIN(bugprone-reserved-identifier)
-extern "C" void* __wrap_memset(void* to, int value, std::size_t bytes) {
-  require_room("memset", "writes", to, bytes);
-  return std::memset(to, value, bytes);
+report::Finding host_crash(std::string message, std::string help) {
+  return {.kind = report::Kind::crash,
+          .message = std::move(message),
+          .locations = {checks::CallSite::here().line()},
+          .help = std::move(help)};
 }
-
-extern "C" void* __wrap_memcpy(void* to, const void* from, std::size_t bytes) {
-  require_room("memcpy", "writes", to, bytes);
-  require_room("memcpy", "reads", from, bytes);
-  return std::memcpy(to, from, bytes);
-}
-
-extern "C" void* __wrap_memmove(void* to, const void* from, std::size_t bytes) {
-  require_room("a copy on the host", "writes", to, bytes);
-  require_room("a copy on the host", "reads", from, bytes);
-  return std::memmove(to, from, bytes);
-}
-// NOLINTEND(bugprone-reserved-identifier)
 
 void catch_crashes() {
   constexpr std::size_t kStackBytes = 1 << 20;  // The program's own may be the thing that ran out.

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "checks/discarded_results.hpp"
+
 namespace clinic::runtime {
 namespace {
 

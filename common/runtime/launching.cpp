@@ -5,12 +5,11 @@
 #include <fstream>
 
 #include "checks/launches.hpp"
+#include "checks/outcomes.hpp"
 #include "runtime/progress.hpp"
 
 namespace clinic::runtime {
 namespace {
-
-using checks::kReservedSharedBytes;
 
 // Notes which parameter carries each region, for its name; returns the regions.
 std::vector<Region*> note_arguments(Runtime& runtime, const sim::Launch& launch) {
@@ -140,7 +139,7 @@ void run(Runtime& runtime, sim::Launch launch, bool cooperative, Stream& queue) 
 
 u64 KnownKernel::dynamic_shared_limit() const {
   return symbol.dynamic_shared_limit.value_or(
-      checks::kDefaultSharedBytes - std::min(kernel.shared_bytes, checks::kDefaultSharedBytes));
+      sim::kDefaultSharedBytes - std::min(kernel.shared_bytes, sim::kDefaultSharedBytes));
 }
 
 int KnownKernel::blocks_per_multiprocessor(u64 threads, u64 dynamic_shared) const {
@@ -148,12 +147,10 @@ int KnownKernel::blocks_per_multiprocessor(u64 threads, u64 dynamic_shared) cons
       dynamic_shared > dynamic_shared_limit()) {
     return 0;
   }
-  const u64 warps = (threads + sim::kLanes - 1) / sim::kLanes;
   return static_cast<int>(
-      std::min({u64{sim::kMaxBlocksPerMultiprocessor},
-                sim::kMaxThreadsPerMultiprocessor / sim::kLanes / warps,
-                (checks::kMaxSharedBytes + kReservedSharedBytes) /
-                    (kernel.shared_bytes + dynamic_shared + kReservedSharedBytes)}));
+      std::min(sim::resident_blocks(threads),
+               (sim::kMaxSharedBytes + sim::kReservedSharedBytes) /
+                   (kernel.shared_bytes + dynamic_shared + sim::kReservedSharedBytes)));
 }
 
 KnownKernel kernel_at(Runtime& runtime, const void* host_function) {

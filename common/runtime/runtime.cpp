@@ -6,11 +6,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
-#include <thread>
 
 #include "checks/checker.hpp"
-#include "checks/launches.hpp"
 #include "checks/lifetimes.hpp"
+#include "checks/outcomes.hpp"
+#include "report/cores.hpp"
 #include "report/text.hpp"
 #include "runtime/crashes.hpp"
 #include "runtime/seal.hpp"
@@ -60,9 +60,7 @@ Runtime::Runtime()
             }
             return observers;
           },
-          tracer ? 1
-                 : number_from_environment(report::kCoresVariable,
-                                           std::thread::hardware_concurrency())),
+          tracer ? 1 : number_from_environment(report::kCoresVariable, report::usable_cores())),
       failing_calls(book.log, errors, number_from_environment(report::kFailVariable, 0)),
       process_(getpid()) {
   if (const char* path = std::getenv(report::kRecordVariable)) {

@@ -21,10 +21,6 @@ using checks::HostCall;
 using sim::Region;
 using sim::u64;
 
-inline constexpr u64 kDeviceBytes = u64{80} << 30;
-inline constexpr u64 kTextureAlignment = 512;
-inline constexpr u64 kTexturePitchAlignment = 32;
-
 inline u64 address_of(const void* pointer) { return reinterpret_cast<u64>(pointer); }
 inline void* pointer_to(u64 address) { return reinterpret_cast<void*>(address); }
 

@@ -1,8 +1,8 @@
-// From a warp's addresses to regions and offsets, and the definedness of the bytes there.
+// From a warp's addresses to regions and offsets.
 #pragma once
 
 #include "sim/executor.hpp"
-#include "sim/taint.hpp"
+#include "sim/memory_taint.hpp"
 
 namespace clinic::sim {
 
@@ -16,6 +16,11 @@ struct Request {
   Strength strength = Strength::weak;
   bool undisturbed = false;
   bool observes = false;
+
+  // For 64-bit addresses that the instruction works out itself.
+  static Request at_full_addresses(u32 width, Intent intent) {
+    return {.base = {.width = Width::wide}, .width = width, .intent = intent};
+  }
 };
 
 // Describes in `access` the lanes of `left` that fall in the same region as the first of them, and
@@ -55,15 +60,6 @@ Mask for_each_access(const Step& step, Context& context, const Request& request,
   }
   return for_each_access(step, context, request, context.operands.at(request.base), values, visit);
 }
-
-// The lanes for which nothing defined the `bytes` bytes that start `skip` bytes into the access.
-// A value that is defined in part is a struct with padding, and counts as defined.
-Taint taint_in_memory(const Step& step, const Context& context, const Access& access, u32 skip,
-                      u32 bytes);
-// Records what a store of those bytes defines. A computed, undefined value that reaches global
-// memory has been used.
-void mark_stored(const Step& step, Context& context, const Access& access, u32 skip, u32 bytes,
-                 Taint taint);
 
 // Notes what an atomic or volatile read saw, so that a loop which only waits can be recognized.
 void note_poll(const Step& step, Context& context, const Access& access);

@@ -38,7 +38,7 @@ class Packer {
     std::vector<FramePart> parts;
     for (const u32 index : variables) {
       const ptx::Variable& variable = module_.variables[index];
-      const u64 offset = (end + variable.alignment - 1) / variable.alignment * variable.alignment;
+      const u64 offset = ptx::rounded_up(end, variable.alignment);
       if (variable.space == space && offset + variable.size <= kMaxFrameBytes) {
         parts.push_back({static_cast<u32>(offset), static_cast<u32>(variable.size)});
         places_[index] = parts.back();

@@ -7,20 +7,6 @@ namespace {
 
 constexpr u32 kMaxCallDepth = 1024;
 
-// Calls `visit(value, lanes)` once for each value that the slot has among the context's lanes.
-template <class Visit>
-void for_each_value(const Context& context, Slot slot, Visit visit) {
-  for (Mask left = context.lanes; left != 0;) {
-    const u64 value = context.operands.read(slot, first_lane(left));
-    Mask same = 0;
-    for (const u32 lane : LanesOf(left)) {
-      same |= context.operands.read(slot, lane) == value ? lane_bit(lane) : 0;
-    }
-    visit(value, same);
-    left &= ~same;
-  }
-}
-
 void pass(Frame& from, std::span<const FramePart> sources, Frame& to,
           std::span<const FramePart> destinations, Mask lanes) {
   for (std::size_t nth = 0; nth < std::min(sources.size(), destinations.size()); ++nth) {

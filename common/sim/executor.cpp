@@ -119,10 +119,7 @@ void Executor::place_threads(const Launch& next) {
 }
 
 void Executor::run(const std::function<std::optional<u64>()>& next_block) {
-  const std::size_t capacity =
-      std::size_t{kMultiprocessors} *
-      std::min(kMaxBlocksPerMultiprocessor,
-               kMaxThreadsPerMultiprocessor / (launch->warps_per_block() * kLanes));
+  const std::size_t capacity = kMultiprocessors * resident_blocks(launch->block.volume());
   std::size_t occupied = 0;  // The blocks in the first seats are waiting for others.
   for (bool more = true; more || occupied > 0;) {
     const std::size_t waiting = occupied;

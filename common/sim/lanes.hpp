@@ -111,6 +111,9 @@ inline u64 load_bits(const void* from, std::size_t bytes) {
   return bits;
 }
 
+// Multiplying by it spreads a value's low bits over the high ones, for a hash.
+inline constexpr u64 kMix = 0x9e3779b97f4a7c15;
+
 constexpr u64 sign_extend(u64 value, int bits) {
   return static_cast<s64>(value << (64 - bits)) >> (64 - bits);
 }

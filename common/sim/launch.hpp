@@ -5,30 +5,9 @@
 #include <vector>
 
 #include "sim/image.hpp"
+#include "sim/limits.hpp"
 
 namespace clinic::sim {
-
-// The simulated device has an A100's instructions and limits, and an H100's size.
-inline constexpr u32 kMultiprocessors = 132;
-inline constexpr u32 kMaxThreadsPerBlock = 1024;
-inline constexpr u32 kMaxThreadsPerMultiprocessor = 2048;
-inline constexpr u32 kMaxBlocksPerMultiprocessor = 32;
-
-inline constexpr u64 kDefaultBudget = 4'000'000'000;
-
-struct Dim3 {
-  u32 x = 1;
-  u32 y = 1;
-  u32 z = 1;
-
-  bool operator==(const Dim3&) const = default;
-  [[nodiscard]] u64 volume() const { return u64{x} * y * z; }
-  // The position of the element with this number; x runs fastest.
-  [[nodiscard]] Dim3 position(u64 number) const {
-    return {static_cast<u32>(number % x), static_cast<u32>(number / x % y),
-            static_cast<u32>(number / x / y)};
-  }
-};
 
 struct Launch {
   const Kernel* kernel = nullptr;
@@ -40,7 +19,7 @@ struct Launch {
   u64 grid_barrier = 0;         // A cooperative launch's workspace.
   u64 number = 0;               // Set by the device, from 1.
 
-  [[nodiscard]] u32 warps_per_block() const { return (block.volume() + kLanes - 1) / kLanes; }
+  [[nodiscard]] u32 warps_per_block() const { return warps_for(block.volume()); }
 };
 
 struct Outcome {

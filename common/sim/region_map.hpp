@@ -12,7 +12,6 @@ template <class Value>
 class RegionMap {
  public:
   Value& operator[](const Region* region) {
-    constexpr u64 kMix = 0x9e3779b97f4a7c15;
     auto& [key, value] = recent_[reinterpret_cast<u64>(region) * kMix >> (64 - kRecentBits)];
     if (key != region) [[unlikely]] {
       value = &values_[region];

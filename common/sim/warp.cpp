@@ -69,7 +69,7 @@ void Block::start(const Launch& launch, u64 block_number) {
   for (u32 index = 0; index < warps.size(); ++index) {
     Warp& warp = warps[index];
     warp.index = index;
-    warp.present = warp.alive = low_bits(kAllLanes, launch.block.volume() - u64{index} * kLanes);
+    warp.alive = low_bits(kAllLanes, launch.block.volume() - u64{index} * kLanes);
     warp.tainted = false;
     warp.polled = warp.polled_before = 0;
     warp.copies.clear();

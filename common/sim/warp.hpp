@@ -63,8 +63,7 @@ struct PendingCopy {
 
 struct Warp {
   u32 index = 0;
-  Mask present = 0;  // The last warp of a block may be partial.
-  Mask alive = 0;
+  Mask alive = 0;        // The last warp of a block may be partial from the start.
   bool tainted = false;  // Some register has been undefined, so taints are being followed.
   std::vector<Path> paths;
   std::vector<std::unique_ptr<Frame>> frames;
@@ -117,6 +116,20 @@ struct Context {
   [[noreturn]] void stop(Outcome::Status status, const Step& step, Mask culprits,
                          std::string detail = {}) const;
 };
+
+// Calls `visit(value, lanes)` once for each value that the slot has among the context's lanes.
+template <class Visit>
+void for_each_value(const Context& context, Slot slot, Visit visit) {
+  for (Mask left = context.lanes; left != 0;) {
+    const u64 value = context.operands.read(slot, first_lane(left));
+    Mask same = 0;
+    for (const u32 lane : LanesOf(left)) {
+      same |= context.operands.read(slot, lane) == value ? lane_bit(lane) : 0;
+    }
+    visit(value, same);
+    left &= ~same;
+  }
+}
 
 // The operands of a warp primitive, gathered from all the lanes that meet in it.
 struct Exchange {

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <thread>
 
 #include "grader/build.hpp"
 #include "grader/files.hpp"
 #include "grader/process.hpp"
 #include "grader/simulator_environment.hpp"
+#include "report/cores.hpp"
 #include "report/run_record.hpp"
 
 namespace {
@@ -106,7 +106,7 @@ int main(int argc, char** argv) {
     const auto add = [&](const char* tool, auto function, auto... arguments) {
       const std::string name = fmt::format("{}/{}", each.workload, tool);
       return benchmark::RegisterBenchmark(name.c_str(), function, each.workload, arguments...)
-          ->ArgsProduct({{each.size}, {1, std::thread::hardware_concurrency()}})
+          ->ArgsProduct({{each.size}, {1, report::usable_cores()}})
           ->UseManualTime()
           ->Unit(benchmark::kMillisecond);
     };

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "checks/declarations.hpp"
+#include "checks/discarded_results.hpp"
 #include "grader/files.hpp"
 #include "support/text.hpp"
 

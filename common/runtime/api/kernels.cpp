@@ -1,5 +1,4 @@
 // Other ways to launch a kernel, and questions about one.
-#include "checks/launches.hpp"
 #include "runtime/launching.hpp"
 
 using namespace clinic::runtime;
@@ -48,7 +47,7 @@ cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int v
   return api(__func__, [&](Runtime& runtime, HostCall& /*call*/) {
     const KnownKernel known = kernel_at(runtime, func);
     if (attr == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-      require(value >= 0 && known.kernel.shared_bytes + value <= clinic::checks::kMaxSharedBytes,
+      require(value >= 0 && known.kernel.shared_bytes + value <= clinic::sim::kMaxSharedBytes,
               "a block cannot have that much shared memory");
       known.symbol.dynamic_shared_limit = value;
     } else if (attr != cudaFuncAttributePreferredSharedMemoryCarveout) {

@@ -1,16 +1,13 @@
 // Allocating, freeing and asking about memory.
 #include "checks/host_memory.hpp"
-#include "checks/lifetimes.hpp"
 #include "runtime/allocation.hpp"
 
 using namespace clinic::runtime;
 
 namespace {
 
-constexpr size_t kPitchAlignment = 512;
-
 size_t pitch_for(size_t width) {
-  return (width + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment;
+  return clinic::ptx::rounded_up(width, clinic::sim::kPitchAlignment);
 }
 
 cudaError_t allocation(const char* name, void** result, Region::Kind kind, size_t bytes,
@@ -29,19 +26,6 @@ cudaError_t advice(const char* name, const void* pointer, size_t bytes) {
                 region->holds(address_of(pointer), bytes),
             "the range is not inside an allocation from cudaMallocManaged");
   });
-}
-
-// True if the pointer is CUDA's, and so must not reach the host's allocator.
-bool refuse_host_free(const char* name, void* pointer) {
-  if (address_of(pointer) < clinic::sim::kGlobalStart ||
-      address_of(pointer) >= clinic::sim::kGlobalEnd) {
-    return false;
-  }
-  api_without_device(name, [&](Runtime& runtime, HostCall& call) {
-    runtime.book.log.add(*clinic::checks::check_free(
-        runtime.book, call, runtime.region_near(pointer), address_of(pointer), false));
-  });
-  return true;
 }
 
 }  // namespace
@@ -148,8 +132,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   return api(__func__, [&](Runtime& runtime, HostCall& /*call*/) {
-    give(free, kDeviceBytes - runtime.allocated_bytes);
-    give(total, kDeviceBytes);
+    give(free, clinic::sim::kDeviceBytes - runtime.allocated_bytes);
+    give(total, clinic::sim::kDeviceBytes);
   });
 }
 
@@ -179,27 +163,3 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t /*stream*/, void* devPtr, size
                                      unsigned /*flags*/) {
   return advice(__func__, devPtr, length);
 }
-
-// The linker sends the program's calls of free and of the delete operators here.
-// NOLINTBEGIN(bugprone-reserved-identifier)
-extern "C" {
-
-void __wrap_free(void* pointer) {
-  if (!refuse_host_free("free", pointer)) {
-    std::free(pointer);
-  }
-}
-
-void __wrap__ZdlPvm(void* pointer, size_t /*size*/) {
-  if (!refuse_host_free("delete", pointer)) {
-    operator delete(pointer);
-  }
-}
-
-void __wrap__ZdaPv(void* pointer) {
-  if (!refuse_host_free("delete[]", pointer)) {
-    operator delete[](pointer);
-  }
-}
-}
-// NOLINTEND(bugprone-reserved-identifier)

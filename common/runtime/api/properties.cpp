@@ -1,7 +1,6 @@
 // What the simulated device says about itself.
 #include <algorithm>
 
-#include "checks/launches.hpp"
 #include "runtime/runtime.hpp"
 
 using namespace clinic::runtime;
@@ -16,13 +15,13 @@ cudaDeviceProp properties() {
   cudaDeviceProp device{};
   std::ranges::copy(std::string_view("Kernel Clinic simulator"), device.name);
   device.major = 8;
-  device.totalGlobalMem = kDeviceBytes;
+  device.totalGlobalMem = sim::kDeviceBytes;
   device.totalConstMem = 64 << 10;
   device.l2CacheSize = 50 << 20;
   device.memPitch = sim::kMaxRegionBytes / 2;
   device.memoryBusWidth = 5120;
-  device.textureAlignment = device.surfaceAlignment = kTextureAlignment;
-  device.texturePitchAlignment = kTexturePitchAlignment;
+  device.textureAlignment = device.surfaceAlignment = sim::kTextureAlignment;
+  device.texturePitchAlignment = sim::kTexturePitchAlignment;
   device.maxTexture1D = device.maxTexture2D[0] = 131072;
   device.maxTexture2D[1] = 65536;
   std::ranges::fill(device.maxTexture3D, 16384);
@@ -33,15 +32,15 @@ cudaDeviceProp properties() {
   device.maxThreadsPerBlock = sim::kMaxThreadsPerBlock;
   device.maxThreadsPerMultiProcessor = sim::kMaxThreadsPerMultiprocessor;
   device.maxBlocksPerMultiProcessor = sim::kMaxBlocksPerMultiprocessor;
-  std::ranges::copy(std::array{checks::kMaxBlock.x, checks::kMaxBlock.y, checks::kMaxBlock.z},
+  std::ranges::copy(std::array{sim::kMaxBlock.x, sim::kMaxBlock.y, sim::kMaxBlock.z},
                     device.maxThreadsDim);
-  std::ranges::copy(std::array{checks::kMaxGrid.x, checks::kMaxGrid.y, checks::kMaxGrid.z},
+  std::ranges::copy(std::array{sim::kMaxGrid.x, sim::kMaxGrid.y, sim::kMaxGrid.z},
                     device.maxGridSize);
   device.regsPerBlock = device.regsPerMultiprocessor = 64 << 10;
-  device.sharedMemPerBlock = checks::kDefaultSharedBytes;
-  device.sharedMemPerBlockOptin = checks::kMaxSharedBytes;
-  device.reservedSharedMemPerBlock = checks::kReservedSharedBytes;
-  device.sharedMemPerMultiprocessor = checks::kMaxSharedBytes + checks::kReservedSharedBytes;
+  device.sharedMemPerBlock = sim::kDefaultSharedBytes;
+  device.sharedMemPerBlockOptin = sim::kMaxSharedBytes;
+  device.reservedSharedMemPerBlock = sim::kReservedSharedBytes;
+  device.sharedMemPerMultiprocessor = sim::kMaxSharedBytes + sim::kReservedSharedBytes;
   device.asyncEngineCount = 2;
   device.canMapHostMemory = device.concurrentKernels = device.unifiedAddressing = 1;
   device.managedMemory = device.concurrentManagedAccess = device.cooperativeLaunch = 1;

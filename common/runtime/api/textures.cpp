@@ -10,7 +10,7 @@ Texture placed_at(Runtime& runtime, Texture texels, const void* pointer) {
   texels.address = address_of(pointer);
   const Region* region = runtime.region_near(pointer);
   require(region != nullptr && !region->freed, "the resource is not in memory that CUDA allocated");
-  require(texels.address % kTextureAlignment == 0,
+  require(texels.address % clinic::sim::kTextureAlignment == 0,
           "the resource's address is not a multiple of textureAlignment");
   return texels;
 }
@@ -27,7 +27,8 @@ Texture texels_in(Runtime& runtime, const cudaResourceDesc& resource) {
   require(resource.resType == cudaResourceTypePitch2D, "the type of resource is unknown");
   const auto& rows = resource.res.pitch2D;
   Texture texels = texels_of(rows.desc, {rows.width, rows.height, 0});
-  require(rows.pitchInBytes >= texels.pitch && rows.pitchInBytes % kTexturePitchAlignment == 0,
+  require(rows.pitchInBytes >= texels.pitch &&
+              rows.pitchInBytes % clinic::sim::kTexturePitchAlignment == 0,
           "the pitch is less than a row, or not a multiple of texturePitchAlignment");
   texels.pitch = rows.pitchInBytes;
   return placed_at(runtime, texels, rows.devPtr);

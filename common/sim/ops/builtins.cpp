@@ -104,7 +104,7 @@ class Call {
     PerLane<u64> addresses{};
     addresses[lane_] = address;
     u64 value = 0;
-    for_each_access(step_, alone, {.base = {.width = Width::wide}, .width = bytes}, &addresses, {},
+    for_each_access(step_, alone, Request::at_full_addresses(bytes, Intent::read), &addresses, {},
                     [&](const Access& access) {
                       value = load_bits(access.region->data + access.offsets[lane_], bytes);
                       if (const Taint taint = taint_in_memory(step_, alone, access, 0, bytes);
@@ -132,7 +132,7 @@ class Call {
 
   // A format that asks for more than was passed prints junk on a GPU; it does not fault.
   u64 next_value(u32 bytes) {
-    const u64 address = (next_value_ + bytes - 1) / bytes * bytes;
+    const u64 address = ptx::rounded_up(next_value_, bytes);
     next_value_ = address + bytes;
     return region_holding(context_, address, bytes) == nullptr ? 0 : load(address, bytes);
   }

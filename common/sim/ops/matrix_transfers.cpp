@@ -121,7 +121,7 @@ struct FragmentTransfer {
     if (const u64 row = first % kTileRowBytes != 0 ? first : second; row % kTileRowBytes != 0) {
       PerLane<u64> addresses;
       addresses.fill(row);
-      for_each_access(step, context, {.base = {.width = Width::wide}, .width = kTileRowBytes},
+      for_each_access(step, context, Request::at_full_addresses(kTileRowBytes, Intent::read),
                       addresses.data(), {}, [](const Access& /*access*/) {});
     }
   }

@@ -41,13 +41,9 @@ void for_each_texture(const Step& step, Context& context, const Geometry& geomet
     use_register(step, context, step.inputs[nth], Use::address);
   }
   const auto& textures = context.executor.device.textures;
-  for (Mask left = context.lanes; left != 0;) {
-    const u64 handle = context.operands.read(step.inputs[0], first_lane(left));
+  for_each_value(context, step.inputs[0], [&](u64 handle, Mask lanes) {
     Context part = context;
-    part.lanes = 0;
-    for (const u32 lane : LanesOf(left)) {
-      part.lanes |= context.operands.read(step.inputs[0], lane) == handle ? lane_bit(lane) : 0;
-    }
+    part.lanes = lanes;
     const auto found = textures.find(handle);
     if (found == textures.end()) {
       context.stop(Outcome::illegal_address, step, part.lanes,
@@ -55,12 +51,7 @@ void for_each_texture(const Step& step, Context& context, const Geometry& geomet
                    "destroyed");
     }
     visit(found->second, part);
-    left &= ~part.lanes;
-  }
-}
-
-Request texel_request(u32 bytes, Intent intent) {
-  return {.base = {.width = Width::wide}, .width = bytes, .intent = intent};
+  });
 }
 
 // For each channel, or for tld4 each texel, a register's bits in each lane.
@@ -79,7 +70,7 @@ Taint read_texels(const Step& step, Context context, const Texture& texture, Mas
     }
   }
   Taint taint;
-  const Request request = texel_request(texture.texel_bytes(), Intent::read);
+  const Request request = Request::at_full_addresses(texture.texel_bytes(), Intent::read);
   for_each_access(step, context, request, addresses.data(), {}, [&](const Access& access) {
     for (u32 channel = 0; channel < texture.channels; ++channel) {
       for (const u32 lane : LanesOf(access.lanes)) {
@@ -248,8 +239,8 @@ struct SurfaceAccess {
     }
     const auto values = std::span(step.inputs).last(intent == Intent::write ? count : 0);
     const Mask refused = for_each_access(
-        step, inside, texel_request(count * type.bytes(), intent), addresses.data(), values,
-        [&](const Access& access) {
+        step, inside, Request::at_full_addresses(count * type.bytes(), intent), addresses.data(),
+        values, [&](const Access& access) {
           for (u32 nth = 0; nth < count; ++nth) {
             const u32 skip = nth * type.bytes();
             values.empty() ? load_element(step, inside, access, skip, type, step.results[nth])
