@@ -20,6 +20,10 @@ class HappensBefore {
   // Since this time only the current block has run.
   [[nodiscard]] u64 turn_start() const { return turns_.back().start; }
   [[nodiscard]] u64 block_at(u64 time) const;
+  [[nodiscard]] bool was_in_block(u64 time, const Place& place) const {
+    return time >= turn_start() ||
+           (time >= seats_[place.seat].start && block_at(time) == place.block);
+  }
 
   void start_launch(u32 warps_per_block);
   void start_block(const Place& place);
@@ -41,15 +45,14 @@ class HappensBefore {
   struct Earlier {
     u64 time = 0;
     u32 thread = 0;
-    bool is_atomic = false;
+    sim::Strength strength = sim::Strength::weak;
   };
 
   // `in_own_block` says that it is known to be, as for shared memory.
   [[nodiscard]] bool orders(Earlier earlier, const Place& place, u32 lane,
                             bool in_own_block) const {
     const Seat& seat = seats_[place.seat];
-    in_own_block = in_own_block || earlier.time >= turn_start() ||
-                   (earlier.time >= seat.start && block_at(earlier.time) == place.block);
+    in_own_block = in_own_block || was_in_block(earlier.time, place);
     const Warp& warp = seat.warps[place.warp];
     if (in_own_block && (earlier.time < seat.barrier || earlier.thread == place.thread(lane) ||
                          (earlier.thread / sim::kLanes == place.warp &&
@@ -57,8 +60,10 @@ class HappensBefore {
       return true;
     }
     const u64 polled = observed(place);
+    const bool could_be_polled =
+        in_own_block ? is_atomic(earlier.strength) : earlier.strength == sim::Strength::atomic;
     return polled > earlier.time &&
-           (earlier.is_atomic || was_handed_over(earlier, in_own_block, polled));
+           (could_be_polled || was_handed_over(earlier, in_own_block, polled));
   }
 
  private:

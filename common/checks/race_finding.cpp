@@ -18,6 +18,11 @@ std::string advice(const Casebook& book, const Race& race) {
   const RaceSide& earlier = race.earlier;
   const RaceSide& later = race.later;
   const bool one_line = line_of(book, *earlier.step) == line_of(book, *later.step);
+  if (race.scope_is_too_narrow) {
+    return "an atomic with `_block` in its name, or of thread_scope_block, is atomic only among "
+           "the threads of one block; for memory that blocks share, use atomicAdd and its kin, or "
+           "thread_scope_device";
+  }
   if (earlier.step->instruction->opcode == "cp" || later.step->instruction->opcode == "cp") {
     return "an asynchronous copy may land at any time from its start until its thread waits for "
            "it: have a barrier before it starts, and wait for it before the barrier that the "
@@ -69,9 +74,12 @@ Finding describe_race(const Casebook& book, const sim::Launch& launch, const Rac
   }
   const std::string element = ArrayName::in_kernel(book, race.region, finding.locations.front())
                                   .element(static_cast<s64>(race.offset));
-  const std::string actions = first.intent == second.intent
-                                  ? "given different values"
-                                  : participle(first.intent) + " and " + participle(second.intent);
+  std::string actions = participle(first.intent);
+  if (first.intent != second.intent) {
+    actions += " and " + participle(second.intent);
+  } else if (first.intent == Intent::write) {
+    actions = "given different values";
+  }
   finding.message = fmt::format(
       "{} is {} by {}", element, actions,
       one_block ? "two threads with no barrier between" : "two blocks in no fixed order");

@@ -18,6 +18,7 @@ struct Race {
   RaceSide later;
   Region region;
   u64 offset = 0;
+  bool scope_is_too_narrow = false;  // Atomics for the whole device would not have raced.
 
   // The side to show first: the plain write if there is just one.
   [[nodiscard]] const RaceSide& culprit() const {

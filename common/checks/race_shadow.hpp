@@ -44,7 +44,13 @@ class Stamp {
     const bool both_strong =
         strength() != sim::Strength::weak && other.strength() != sim::Strength::weak;
     return (writes() || other.writes()) &&
-           !(both_strong && std::max(strength(), other.strength()) == sim::Strength::atomic);
+           !(both_strong && is_atomic(std::max(strength(), other.strength())));
+  }
+  // Whether they are one after all if they come from different blocks.
+  [[nodiscard]] bool clashes_across_blocks(Stamp other) const {
+    return (strength() == sim::Strength::block_atomic ||
+            other.strength() == sim::Strength::block_atomic) &&
+           (writes() || other.writes());
   }
 
  private:

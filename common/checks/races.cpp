@@ -83,7 +83,7 @@ class Races : public Checker<Race> {
       }
       stamp_ = Stamp(order_.now(), place.thread(0), races.site(*place.step), strength,
                      access.intent != Intent::read);
-      is_plain_write_ = stamp_.writes() && strength != Strength::atomic;
+      is_plain_write_ = stamp_.writes() && !is_atomic(strength);
       shadow_.prepare(access, horizon_, order_.now(), races.sees_parts_);
       looks_at_others_ = stamp_.writes() || shadow_.atomic_write_at >= horizon_;
       if (!is_plain_write_) {
@@ -144,7 +144,7 @@ class Races : public Checker<Race> {
                                               earlier.time() < order_.last_barrier(place_)));
       };
       const auto is_harmless = [&](Stamp earlier) {
-        return is_settled(earlier) || !mine.clashes_with(earlier);
+        return is_settled(earlier) || !clashes_with(earlier);
       };
       if (line.split_at >= horizon_ || !std::ranges::all_of(line.stamps, is_harmless)) {
         return false;
@@ -189,14 +189,19 @@ class Races : public Checker<Race> {
     }
 
     [[nodiscard]] bool is_concurrent(Stamp earlier, u32 lane) const {
-      return earlier.time() >= horizon_ && !order_.orders({earlier.time(), earlier.thread(),
-                                                           earlier.strength() == Strength::atomic},
-                                                          place_, lane, is_shared_);
+      return earlier.time() >= horizon_ &&
+             !order_.orders({earlier.time(), earlier.thread(), earlier.strength()}, place_, lane,
+                            is_shared_);
+    }
+
+    [[nodiscard]] bool clashes_with(Stamp earlier) const {
+      return stamp_.clashes_with(earlier) ||
+             (stamp_.clashes_across_blocks(earlier) && !is_shared_ &&
+              !order_.was_in_block(earlier.time(), place_));
     }
 
     [[nodiscard]] bool races_with(Stamp earlier, u32 lane) const {
-      return earlier.time() >= horizon_ && stamp_.clashes_with(earlier) &&
-             is_concurrent(earlier, lane);
+      return earlier.time() >= horizon_ && clashes_with(earlier) && is_concurrent(earlier, lane);
     }
 
     void record_write(u32 lane, u64 cell) {
@@ -280,7 +285,7 @@ class Races : public Checker<Race> {
     }
 
     [[gnu::noinline]] void report(Stamp earlier, u32 lane, u64 cell) {
-      Intent intent = earlier.strength() == Strength::atomic ? Intent::update : Intent::write;
+      Intent intent = is_atomic(earlier.strength()) ? Intent::update : Intent::write;
       intent = earlier.writes() ? intent : Intent::read;
       const Race race{
           {races_.sites_[earlier.site()],
@@ -288,7 +293,8 @@ class Races : public Checker<Race> {
           {place_.step, place_.block, place_.thread(lane), access_.intent,
            order_.has_observed(place_)},
           *access_.region,
-          cell << shadow_.cell_shift()};
+          cell << shadow_.cell_shift(),
+          !stamp_.clashes_with(earlier)};
       races_.see(*race.culprit().step, access_.region->address, 1, race);
     }
 

@@ -17,7 +17,9 @@ struct Place {
 };
 
 enum class Intent : u8 { read, write, update };
-enum class Strength : u8 { weak, is_volatile, atomic };
+// A `block_atomic` access is atomic only among the threads of its own block.
+enum class Strength : u8 { weak, is_volatile, block_atomic, atomic };
+constexpr bool is_atomic(Strength strength) { return strength >= Strength::block_atomic; }
 // Unless scattered, all 32 lanes take part, and it holds in each half of the warp, as it does for
 // the rows of a 16x16 block.
 enum class Pattern : u8 { scattered, same, consecutive };

@@ -134,7 +134,7 @@ void bind_atomic(Binder& binder) {
   const std::size_t results = binder.instruction.opcode == "atom" ? 1 : 0;
   binder.require_operands(results, 1 + values + (take_cache_hints(binder) ? 1 : 0));
   atomic.request = binder.request(0, binder.take_space(), atomic.type.bytes(), Intent::update);
-  atomic.request.strength = Strength::atomic;
+  atomic.request.strength = atomic.ordering.atomic_strength();
   for (std::size_t nth = 1; nth <= values; ++nth) {
     binder.input(nth, width_of(atomic.type));
   }

@@ -22,7 +22,8 @@ Transfer take_transfer(Binder& binder, Intent intent) {
   binder.require_operands(results, 1 + transfer.count - results + hints);
   transfer.request =
       binder.request(0, binder.take_space(), transfer.count * transfer.type.bytes(), intent);
-  transfer.request.strength = binder.is_poll() ? Strength::atomic : transfer.ordering.strength;
+  transfer.request.strength =
+      binder.is_poll() ? transfer.ordering.atomic_strength() : transfer.ordering.strength;
   transfer.request.observes = intent == Intent::read && transfer.request.strength != Strength::weak;
   return transfer;
 }

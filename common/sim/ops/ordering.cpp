@@ -8,7 +8,7 @@ Ordering take_ordering(Binder& binder) {
   binder.ignore({"gl", "gpu", "sys", "weak"});
   ordering.releases = binder.take_any({"release", "acq_rel", "sc"}).has_value();
   if (ordering.releases || binder.take_any({"relaxed", "acquire"})) {
-    ordering.strength = Strength::atomic;
+    ordering.strength = ordering.atomic_strength();
   } else if (binder.take("volatile")) {
     ordering.strength = Strength::is_volatile;
   }

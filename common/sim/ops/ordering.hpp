@@ -10,6 +10,10 @@ struct Ordering {
   bool releases = false;
   bool device_wide = true;
 
+  [[nodiscard]] Strength atomic_strength() const {
+    return device_wide ? Strength::atomic : Strength::block_atomic;
+  }
+
   // A release is a fence and then the access.
   void announce_release(const Step& step, const Context& context) const {
     if (releases) {

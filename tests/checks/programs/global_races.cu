@@ -240,3 +240,47 @@ int total_under_lock(int threads) {
 SCENARIO(lock_without_fence) { total_under_lock<no_fence>(1); }
 SCENARIO(lock_for_each_block) { EXPECT(total_under_lock<device_fence>(1) == 4); }
 SCENARIO(lock_for_each_thread) { EXPECT(total_under_lock<device_fence>(40) == 160); }
+
+// Each block counts into the slot `blockIdx.x * stride`; those from `narrow_from` on do so with an
+// atomic for their own block.
+__global__ void count_threads(int* totals, int stride, int narrow_from) {
+  int* const total = &totals[blockIdx.x * stride];
+  if (blockIdx.x < narrow_from) {
+    atomicAdd(total, 1);  // finds global-race in one_block_atomic_too_narrow: two blocks | `_block`
+  } else {
+    // finds global-race in block_atomic_across_blocks: `totals[0]` is atomically updated by two
+    atomicAdd_block(total, 1);
+  }
+}
+SCENARIO(block_atomic_across_blocks) { count_threads<<<2, 64>>>(OnDevice<int>(2, 0), 0, 0); }
+SCENARIO(one_block_atomic_too_narrow) { count_threads<<<2, 64>>>(OnDevice<int>(2, 0), 0, 1); }
+SCENARIO(block_atomic_in_own_slot) {
+  OnDevice<int> totals(2, 0);
+  count_threads<<<2, 64>>>(totals, 1, 0);
+  count_threads<<<1, 64>>>(totals + 1, 0, 0);
+  EXPECT(totals.copied_back()[1] == 128);
+}
+
+__global__ void bins_of_block_scope(int* tickets, int* bins) {
+  const int ticket = atomicAdd(tickets, 1);
+  cuda::atomic_ref<int, cuda::thread_scope_block> bin(bins[ticket % 32]);
+  // finds global-race in block_scope_after_a_ticket: `bins[0]` | thread_scope_device
+  bin.fetch_add(1, cuda::memory_order_relaxed);
+}
+SCENARIO(block_scope_after_a_ticket) {
+  bins_of_block_scope<<<2, 32>>>(OnDevice<int>(1, 0), OnDevice<int>(32, 0));
+}
+
+__global__ void last_block_adds_counts(int* counts, unsigned* done, int* total) {
+  atomicAdd_block(&counts[blockIdx.x], 1);
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  __threadfence();
+  if (atomicAdd(done, 1) != gridDim.x - 1) return;
+  for (int block = 0; block < gridDim.x; ++block) *total += atomicAdd(&counts[block], 0);
+}
+SCENARIO(block_atomics_handed_over) {
+  OnDevice<int> total(1, 0);
+  last_block_adds_counts<<<3, 64>>>(OnDevice<int>(3, 0), OnDevice<unsigned>(1, 0), total);
+  EXPECT(total.copied_back()[0] == 192);
+}
