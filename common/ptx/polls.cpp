@@ -1,7 +1,8 @@
 #include "ptx/polls.hpp"
 
 #include <algorithm>
-#include <set>
+
+#include "ptx/uses.hpp"
 
 namespace clinic::ptx {
 namespace {
@@ -15,69 +16,17 @@ bool is_register(const Operand& operand, std::uint32_t reg) {
   return operand.kind == Operand::reg && operand.index == reg;
 }
 
-class Uses {
- public:
-  explicit Uses(const Function& function)
-      : readers_(function.registers.size()), writer_(function.registers.size()) {
-    for (const Instruction& instruction : function.code) {
-      for (const Operand& input : instruction.inputs) {
-        if (input.kind == Operand::reg) {
-          readers_[input.index].push_back(&instruction);
-        }
-      }
-      if (!instruction.results.empty() && instruction.results[0].kind == Operand::reg) {
-        writer_[instruction.results[0].index] = &instruction;
-      }
-    }
-  }
-
-  // Follows a value through moves, conversions and bit tests.
-  [[nodiscard]] Fate fate(std::uint32_t start) const {
-    static constexpr std::string_view kCarriers[] = {"mov", "cvt", "and", "xor", "shr", "sub"};
-    Fate fate;
-    std::set<std::uint32_t> seen{start};
-    for (std::vector<std::uint32_t> pending{start}; !pending.empty();) {
-      const std::uint32_t reg = pending.back();
-      pending.pop_back();
-      for (const Instruction* reader : readers_[reg]) {
-        if (std::ranges::count(kCarriers, reader->opcode) == 0) {
-          fate.only_compared &= reader->opcode == "setp";
-          fate.seeds_swap |= reader->has("cas") && reader->inputs.size() > 1 &&
-                             is_register(reader->inputs[1], reg);
-          continue;
-        }
-        for (const Operand& result : reader->results) {
-          if (result.kind == Operand::reg && seen.insert(result.index).second) {
-            pending.push_back(result.index);
-          }
-        }
-      }
-    }
-    return fate;
-  }
-
-  // The generic and the global form of an address compare equal.
-  [[nodiscard]] bool same_address(const Operand& one, const Operand& other) const {
-    const Operand a = before_conversion(one);
-    const Operand b = before_conversion(other);
-    return one.value == other.value && a.kind == b.kind && a.index == b.index;
-  }
-
- private:
-  [[nodiscard]] Operand before_conversion(Operand address) const {
-    for (int steps = 0; steps < 2 && address.kind == Operand::reg; ++steps) {
-      const Instruction* writer = writer_[address.index];
-      if (writer != nullptr && writer->inputs.size() == 1 &&
-          (writer->opcode == "cvta" || writer->opcode == "mov")) {
-        address = writer->inputs[0];
-      }
-    }
-    return address;
-  }
-
-  std::vector<std::vector<const Instruction*>> readers_;
-  std::vector<const Instruction*> writer_;
-};
+// Follows a value through moves, conversions and bit tests.
+Fate fate_of(const Uses& uses, std::uint32_t start) {
+  Fate fate;
+  uses.follow(start, {"mov", "cvt", "and", "xor", "shr", "sub"},
+              [&](const Instruction& reader, std::uint32_t reg) {
+                fate.only_compared &= reader.opcode == "setp";
+                fate.seeds_swap |= reader.has("cas") && reader.inputs.size() > 1 &&
+                                   is_register(reader.inputs[1], reg);
+              });
+  return fate;
+}
 
 // A guarded jump, then an atomic on the same address, with nothing that waits or loops between.
 bool guards_atomic(const Function& function, const Uses& uses, std::size_t load) {
@@ -118,7 +67,7 @@ std::vector<bool> polling_loads(const Function& function) {
         load.results.size() != 1 || load.results[0].kind != Operand::reg) {
       continue;
     }
-    const Fate fate = uses.fate(load.results[0].index);
+    const Fate fate = fate_of(uses, load.results[0].index);
     polls[at] = fate.seeds_swap || (load.has("volatile") && spins(function, at)) ||
                 (fate.only_compared && (load.has("volatile") || guards_atomic(function, uses, at)));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ptx/bit_fields.hpp"
 #include "ptx/polls.hpp"
 
 namespace clinic::sim {
@@ -78,6 +79,7 @@ Step bind_step(RoutineDraft& draft, std::size_t at) {
     Binder::require(found != opcodes().end() && !binder.instruction.malformed);
     found->second(binder);
     Binder::require(binder.took_all());
+    step.flow = draft.bit_field_updates[at] ? Flow::bit_field : step.flow;
     step.overwrites =
         !step.guarded && !step.results.empty() &&
         std::ranges::all_of(binder.instruction.results, [&](const Operand& result) {
@@ -112,6 +114,7 @@ Routine bind_routine(Image& image, const ptx::Function& function, u32 first_id) 
                      .function = function,
                      .registers = ptx::plan_registers(function),
                      .polls = ptx::polling_loads(function),
+                     .bit_field_updates = ptx::bit_field_updates(function),
                      .undisturbed = function.is_kernel
                                         ? ptx::undisturbed_shared_reads(image.module(), function)
                                         : std::vector<bool>(function.code.size())};

@@ -23,6 +23,7 @@ struct RoutineDraft {
   std::map<u32, FramePart> kernel_parameters;
   std::map<std::pair<u64, Width>, u32> constant_offsets;
   std::vector<bool> polls;
+  std::vector<bool> bit_field_updates;
   std::vector<bool> undisturbed;
 };
 

@@ -41,7 +41,8 @@ enum class Flow : u8 {
   select,
   conjunction,  // Of predicates: a defined `false` decides it.
   disjunction,
-  own,  // The step sees to it.
+  bit_field,  // The word is then defined in part, if what is inserted is.
+  own,        // The step sees to it.
 };
 
 // A call's arguments are copied between the local memory of two frames.

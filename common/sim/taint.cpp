@@ -20,6 +20,9 @@ Taint produced(const Step& step, const Context& context) {
   if (step.flow == Flow::select) {
     return selected(step, context);
   }
+  if (step.flow == Flow::bit_field) {
+    return step.instruction->opcode == "bfi" ? taint_of(context, step.inputs[0]) : Taint{};
+  }
   Taint taint;
   Mask decided = 0;
   for (const Slot input : step.inputs) {

@@ -273,3 +273,36 @@ SCENARIO(appended_to) {
   // finds uninitialized in appended_to: 8 of its 40 elements
   cudaMemcpy(values, flags, sizeof values, cudaMemcpyDeviceToHost);
 }
+
+struct Packed {
+  unsigned kind : 3, level : 7, alive : 1;
+};
+
+__global__ void pack(Packed* out, Packed* blank, int level) {
+  __shared__ Packed staged[32];
+  const int t = threadIdx.x;
+  staged[t].kind = t;
+  blank[t].kind = blank[t].level = 0;
+  __syncthreads();
+  out[t].kind = staged[31 - t].kind;
+  out[t].level = level;
+  out[t].alive = 1;
+}
+SCENARIO(bit_fields_are_set) {
+  OnDevice<Packed> out(32), blank(32);
+  pack<<<1, 32>>>(out, blank, 9);
+  EXPECT(out.copied_back()[1].kind == 6 && blank.copied_back()[1].level == 0);
+}
+
+__global__ void raise_flag(unsigned* flags) {
+  flags[threadIdx.x] |= 4;  // finds uninitialized in flags_not_cleared: `flags[0]` is read
+}
+SCENARIO(flags_not_cleared) { raise_flag<<<1, 32>>>(OnDevice<unsigned>(32)); }
+
+__global__ void low_bytes(const unsigned* in, unsigned* out) {
+  // finds uninitialized in masked_input_not_written: `in[0]` is read
+  out[threadIdx.x] = (in[threadIdx.x] & 0xff) | 0x100;
+}
+SCENARIO(masked_input_not_written) {
+  low_bytes<<<1, 32>>>(OnDevice<unsigned>(32), OnDevice<unsigned>(32));
+}
