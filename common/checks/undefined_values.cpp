@@ -27,6 +27,10 @@ const char* clearing_advice(const sim::Origin& origin) {
     return "shared memory starts with junk in every block; see that some thread writes each slot "
            "that is read, with 0 if it has no data";
   }
+  if (origin.region.kind == Region::Kind::local) {
+    return "a local array starts with junk; give it a value where it is declared, as in `int "
+           "counts[8] = {};`, or write each element before it is read";
+  }
   if (origin.region.defined.prefix() != 0) {
     return "the start of this array was written, but not this part; check the size in bytes of the "
            "copy or memset, or the number of threads that filled it";

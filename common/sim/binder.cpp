@@ -64,10 +64,17 @@ void lay_out_frame(RoutineDraft& draft) {
   routine.parameters =
       (function.is_kernel ? arguments : frame).place(function.parameters, Space::param);
   routine.returns = frame.place(function.returns, Space::param);
-  frame.place(function.locals, Space::local);
+  const std::vector<FramePart> arrays = frame.place(function.locals, Space::local);
   routine.addressable_bytes = frame.end;
   frame.place(function.locals, Space::param);
   routine.frame_bytes = frame.end;
+  for (const FramePart array : arrays) {
+    routine.fresh_marks.resize(std::size_t{frame.end} * kLanes, kDefined);
+    for (u32 lane = 0; lane < kLanes; ++lane) {
+      std::fill_n(routine.fresh_marks.begin() + lane * frame.end + array.offset, array.bytes,
+                  kNeverWritten);
+    }
+  }
 }
 
 Step bind_step(RoutineDraft& draft, std::size_t at) {

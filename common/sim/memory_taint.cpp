@@ -49,8 +49,11 @@ Taint taint_in_memory(const Step& step, const Context& context, const Access& ac
     const u32 offset = access.offsets[lane] + skip;
     taint.origin = defined.at(offset);
     if (taint.origin == kNeverWritten) {
-      taint.origin = new_origin(context, step, lane,
-                                {.region = *access.region, .offset = offset, .width = bytes});
+      // Each lane has its own copy of a frame's memory.
+      const u64 copy =
+          access.region->kind == Region::Kind::local ? defined.size() / kLanes * lane : 0;
+      taint.origin = new_origin(
+          context, step, lane, {.region = *access.region, .offset = offset - copy, .width = bytes});
     }
     taint.computed = context.executor.device.origin(taint.origin).from_shuffle;
   }
@@ -72,6 +75,9 @@ void mark_stored(const Step& step, Context& context, const Access& access, u32 s
       for (const u32 lane : LanesOf(access.lanes)) {
         std::memset(marks + access.offsets[lane], kDefined, bytes);
       }
+    }
+    if (region.kind == Region::Kind::local) {
+      region.defined.extend_prefix();
     }
   }
   taint.lanes &= access.lanes;

@@ -22,6 +22,7 @@ class Definedness {
   Definedness(Mark* marks, u64 size, bool defined)
       : marks_(marks), size_(size), prefix_(defined ? size : 0) {}
 
+  [[nodiscard]] u64 size() const { return size_; }
   [[nodiscard]] u64 prefix() const { return prefix_; }
   [[nodiscard]] Mark* marks() const { return marks_; }  // Meaningful from `prefix` on.
   [[nodiscard]] Mark at(u64 offset) const { return offset < prefix_ ? kDefined : marks_[offset]; }

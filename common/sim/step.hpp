@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "sim/lanes.hpp"
+#include "sim/region.hpp"
 
 namespace clinic::sim {
 
@@ -93,6 +93,9 @@ struct Routine {
   u32 zeroed_units = 0;
   u32 frame_bytes = 0;
   u32 addressable_bytes = 0;  // Up to the end of the local arrays.
+  // How a warp's frame starts, lane after lane: only its local arrays are undefined. Empty if it
+  // has none.
+  std::vector<Mark> fresh_marks;
   std::vector<FramePart> parameters;
   std::vector<FramePart> returns;
 };

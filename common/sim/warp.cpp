@@ -15,11 +15,12 @@ void Frame::enter(const Routine& callee, Frame* from, Mask lanes) {
   const std::size_t size = std::size_t{callee.frame_bytes} * kLanes;
   bytes.assign(size, 0);
   marks.resize(size);
+  std::ranges::copy(callee.fresh_marks, marks.begin());
   local = {.kind = Region::Kind::local,
            .address = kLocalWindow + local_address(depth),
            .size = callee.addressable_bytes,
            .data = bytes.data(),
-           .defined = {marks.data(), size, true}};
+           .defined = {marks.data(), size, callee.fresh_marks.empty()}};
 }
 
 Frame& Warp::vacant_frame() {

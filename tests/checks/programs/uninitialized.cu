@@ -306,3 +306,54 @@ __global__ void low_bytes(const unsigned* in, unsigned* out) {
 SCENARIO(masked_input_not_written) {
   low_bytes<<<1, 32>>>(OnDevice<unsigned>(32), OnDevice<unsigned>(32));
 }
+
+__global__ void count_digits(const int* digits, int n, int cleared, int* out) {
+  int counts[10];
+  for (int digit = 0; digit < cleared; ++digit) counts[digit] = 0;
+  // finds uninitialized in local_not_cleared: `counts[0]` is read | a local array starts with junk
+  // finds uninitialized in local_cleared_in_part: `counts[9]` is read | thread 9 of
+  for (int i = 0; i < n; ++i) ++counts[digits[(threadIdx.x + i) % 10]];
+  out[threadIdx.x] = 2 * counts[(threadIdx.x + 2) % 10];
+}
+
+static int digit_count(int cleared) {
+  OnDevice<int> out(10);
+  count_digits<<<1, 10>>>(OnDevice<int>(counting<int>(10)), 3, cleared, out);
+  return out.copied_back()[7];
+}
+SCENARIO(local_not_cleared) { digit_count(0); }
+SCENARIO(local_cleared_in_part) { digit_count(9); }
+SCENARIO(local_cleared) { EXPECT(digit_count(10) == 2); }
+
+struct Label {
+  int length;
+  char text[20];
+};
+
+__device__ __noinline__ Label spell(int number) {
+  Label label;
+  for (label.length = 0; number > 0; number /= 10) label.text[label.length++] = '0' + number % 10;
+  label.text[label.length] = 0;
+  return label;
+}
+
+// Local arrays that are filled only in part, and then moved about whole.
+__global__ void keep_parts(Label* labels, int* out, int n) {
+  Packed stack[16];
+  for (int i = 0; i < n; ++i) stack[i].alive = 1;
+  out[threadIdx.x] = stack[threadIdx.x % n].alive;
+  Label own;
+  for (own.length = 0; own.length < n; ++own.length) own.text[own.length] = 'a';
+  own.text[0] = 'b';
+  labels[threadIdx.x] = threadIdx.x % 2 == 0 ? spell(threadIdx.x + 100) : own;
+}
+__global__ void first_letters(const Label* labels, int* out) {
+  out[threadIdx.x] += labels[threadIdx.x].text[0] + labels[threadIdx.x].text[2];
+}
+SCENARIO(local_filled_in_part) {
+  OnDevice<Label> labels(40);
+  OnDevice<int> out(40);
+  keep_parts<<<1, 40>>>(labels, out, 3);
+  first_letters<<<1, 40>>>(labels, out);
+  EXPECT(labels.copied_back()[2].text[0] == '2' && out.copied_back()[1] == 1 + 'b' + 'a');
+}
