@@ -41,13 +41,20 @@ Image::Image(ptx::Module module, Memory& memory)
   initialize_variables();
 }
 
+void Image::reset_variables() {
+  for (Region* region : regions_) {
+    if (region != nullptr) {
+      std::fill_n(region->data, region->size, 0);
+      region->defined.set(0, region->size, kDefined);
+    }
+  }
+  initialize_variables();
+}
+
 void Image::initialize_variables() {
   for (Region* region : regions_) {
     if (region == nullptr) {
       continue;
-    }
-    if (region->written_in != 0 || region->kind == Region::Kind::constant) {
-      std::fill_n(region->data, region->size, 0);
     }
     std::ranges::copy(region->variable->initial, region->data);
     for (const ptx::Relocation& relocation : region->variable->relocations) {

@@ -39,7 +39,7 @@ class Image {
   const Kernel* kernel(std::string_view name);  // Null if there is none.
   [[nodiscard]] Region* variable(std::string_view name) const;
   [[nodiscard]] Region* variable(u32 index) const { return regions_[index]; }
-  void initialize_variables();
+  void reset_variables();
 
   // Null unless some kernel that was asked for may call it.
   [[nodiscard]] const Routine* routine(u64 function) const;
@@ -49,6 +49,7 @@ class Image {
   u64 address_of(const ptx::Operand& operand);
 
  private:
+  void initialize_variables();
   Kernel prepare_kernel(u32 index);
   const Routine& prepare_routine(u32 index);
   void survey(const ptx::Instruction& instruction, Kernel& kernel, std::vector<u32>& functions);

@@ -92,7 +92,7 @@ cudaError_t cudaDeviceReset() {
     runtime.device.heap_used = 0;
     for (const Module& module : runtime.modules.all) {
       if (module.image) {
-        module.image->initialize_variables();
+        module.image->reset_variables();
       }
     }
   });

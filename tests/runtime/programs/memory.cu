@@ -216,3 +216,16 @@ SCENARIO(surface_overrun) {
   from.fill();
   mirror<<<1, 5>>>(from.texture, to.surface, 4);
 }
+
+__device__ int set_by_host[2] = {5};
+__device__ int set_by_host_alone;
+SCENARIO(reset_undoes_copies_to_variables) {
+  int values[2] = {7, 8};
+  CHECK(cudaMemcpyToSymbol(set_by_host, values, sizeof values));
+  CHECK(cudaMemcpyToSymbol(set_by_host_alone, values, sizeof(int)));
+  CHECK(cudaDeviceReset());
+  CHECK(cudaMemcpyFromSymbol(values, set_by_host, sizeof values));
+  EXPECT(values[0] == 5 && values[1] == 0);
+  CHECK(cudaMemcpyFromSymbol(values, set_by_host_alone, sizeof(int)));
+  EXPECT(values[0] == 0);
+}
