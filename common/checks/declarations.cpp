@@ -146,8 +146,17 @@ std::vector<std::string> member_statements(std::string_view from_brace) {
   return statements;
 }
 
+bool may_pack_structs(std::string_view source) {
+  const std::vector<std::string_view> words = words_of(source);
+  const auto is_pragma = [](std::string_view one, std::string_view next) {
+    return one == "pragma" && next == "pack";
+  };
+  return std::ranges::count(words, "__attribute__") != 0 ||
+         std::ranges::adjacent_find(words, is_pragma) != words.end();
+}
+
 Layout struct_layout(std::string_view from_brace, std::string_view source, int depth) {
-  if (has_any(source, {"__attribute__", "pack"})) {  // Either may change any struct's layout.
+  if (may_pack_structs(source)) {
     return {};
   }
   Layout whole;
