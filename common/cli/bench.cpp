@@ -6,8 +6,8 @@
 #include <future>
 #include <stdexcept>
 
-#include "cli/check.hpp"
 #include "cli/command.hpp"
+#include "cli/output.hpp"
 #include "grader/build.hpp"
 #include "grader/ending.hpp"
 #include "grader/files.hpp"
@@ -15,6 +15,7 @@
 #include "grader/grade.hpp"
 #include "grader/installation.hpp"
 #include "grader/lesson.hpp"
+#include "grader/probe.hpp"
 #include "grader/starter.hpp"
 #include "report/profile_table.hpp"
 #include "report/terminal.hpp"
@@ -52,11 +53,11 @@ std::vector<grader::Lesson> lessons_to_time(const BenchOptions& options) {
 grader::Built build_library(const std::filesystem::path& file, const grader::Gpu& gpu,
                             const std::filesystem::path& folder) {
   std::filesystem::create_directory(folder);
-  return grader::build_program({.sources = {file},
-                                .nvcc_flags = {"-Xcompiler", "-fPIC,-fno-gnu-unique"},
-                                .link_flags = {"-shared"},
-                                .gpu_architecture = gpu.architecture},
-                               folder);
+  return grader::build_or_blame_tools({.sources = {file},
+                                       .nvcc_flags = {"-Xcompiler", "-fPIC,-fno-gnu-unique"},
+                                       .link_flags = {"-shared"},
+                                       .gpu_architecture = gpu.architecture},
+                                      folder);
 }
 
 void show_counters(const grader::Lesson& lesson, const BenchOptions& options) {
@@ -69,6 +70,14 @@ void show_counters(const grader::Lesson& lesson, const BenchOptions& options) {
              terminal.shorten(verdict.file), verdict.size,
              verdict.passed() ? "passes" : "does not pass yet",
              report::profile_tables(verdict.counters, terminal));
+}
+
+// Why nothing can be timed just now.
+std::optional<std::string> gpu_obstacle() try {
+  grader::require_free_gpu();
+  return std::nullopt;
+} catch (const std::runtime_error& error) {
+  return error.what();
 }
 
 // Returns the exit status, and adds the lesson's JSON objects, one a line, to `results`.
@@ -105,7 +114,7 @@ int time_lesson(const grader::Lesson& lesson, const BenchOptions& options, const
       .folder = scratch.path(),
       .limits = kBenchLimits};
   if (options.size) command.arguments.push_back(*options.size);
-  const grader::ProcessResult process = grader::run_process(command);
+  const grader::ProcessResult process = grader::run_in(nullptr, command, scratch.path(), {});
   for (const std::string& line : report::split_lines(process.output)) {
     fmt::print(out, "{}\n", report::printable(line));
   }
@@ -121,6 +130,10 @@ int time_lesson(const grader::Lesson& lesson, const BenchOptions& options, const
       (process.code == kNotJudged || process.code == kUsage)) {
     return process.code;
   }
+  if (const auto obstacle = gpu_obstacle()) {
+    fmt::print(out, "\nThe benchmark did not finish: {}.\n", *obstacle);
+    return kNotJudged;
+  }
   fmt::print(out, "\nThe benchmark did not finish. {} check {} looks for the cause.\n",
              grader::command_name(), lesson.number());
   return kFault;
@@ -129,7 +142,7 @@ int time_lesson(const grader::Lesson& lesson, const BenchOptions& options, const
 }  // namespace
 
 int bench(const BenchOptions& options) {
-  refuse_to_overwrite_source(options.json.value_or(""), "");
+  require_place_for("--json", options.json);
   const std::vector<grader::Lesson> lessons = lessons_to_time(options);
   const grader::GpuSearch& search = grader::find_gpu();
   int status = kPassed;
@@ -139,7 +152,8 @@ int bench(const BenchOptions& options) {
         "the timer is built for each GPU and its cuBLAS, so the package has none; "
         "docs/install.md says how to time your workspace with a clone");
   }
-  if (search.gpu && !lessons.empty()) {
+  const auto obstacle = gpu_obstacle();
+  if (!obstacle && !lessons.empty()) {
     for (const grader::Lesson& lesson : lessons) {
       const int outcome = time_lesson(lesson, options, *search.gpu, results);
       if (outcome != kPassed && status != kFault) status = outcome;
@@ -147,19 +161,14 @@ int bench(const BenchOptions& options) {
   } else {
     const bool has_times = std::filesystem::exists(grader::installation().docs / "performance.md");
     fmt::print(stderr, "Nothing was timed: {}.\nHere is what the simulator counts{}.\n",
-               search.gpu ? "this copy has no speed lessons" : search.why_not,
+               obstacle.value_or("this copy has no speed lessons"),
                has_times ? "; docs/performance.md has times on an H100" : "");
     for (const grader::Lesson& lesson : lessons) show_counters(lesson, options);
     status = kNotJudged;
   }
 
   // Written even if empty, so that an older file is never taken for this run's.
-  const std::string json = fmt::format("{{\"results\": [\n{}\n]}}\n", fmt::join(results, ",\n"));
-  if (options.json == "-") {
-    fmt::print("{}", json);
-  } else if (options.json) {
-    grader::write_file(*options.json, json);
-  }
+  write_json(options.json, fmt::format("{{\"results\": [\n{}\n]}}\n", fmt::join(results, ",\n")));
   return status;
 }
 

@@ -1,10 +1,8 @@
 // `clinic check`: grade one lesson.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
-#include <string_view>
 
 namespace clinic::cli {
 
@@ -19,11 +17,5 @@ struct CheckOptions {
 };
 
 int check(const CheckOptions& options);
-
-// `--json kernel.cu` is an easy slip for `--file kernel.cu`, and it would destroy the student's
-// work. Throws std::invalid_argument.
-void refuse_to_overwrite_source(const std::filesystem::path& output,
-                                const std::filesystem::path& source,
-                                std::string_view option = "--json");
 
 }  // namespace clinic::cli

@@ -1,5 +1,5 @@
 // What all commands share. A command is one file with an options struct and one function that
-// returns the exit status; main.cpp alone knows the argument parser, which is slow to compile.
+// returns the exit status; only main.cpp and commands_*.cpp know the argument parser.
 #pragma once
 
 namespace clinic::cli {

@@ -6,32 +6,16 @@
 #include <utility>
 
 #include "cli/command.hpp"
-#include "grader/diagnose.hpp"
-#include "grader/files.hpp"
+#include "cli/output.hpp"
 #include "grader/gpu.hpp"
 #include "grader/installation.hpp"
+#include "grader/probe.hpp"
 #include "grader/process.hpp"
 #include "grader/toolchain.hpp"
-#include "report/terminal.hpp"
 #include "report/text.hpp"
 
 namespace clinic::cli {
 namespace {
-
-constexpr const char* kProbe = R"(#include "clinic.cuh"
-__global__ void triple(int* value) { *value *= 3; }
-int main() {
-  int value = 14;
-  int* d_value;
-  CUDA_CHECK(cudaMalloc(&d_value, sizeof value));
-  CUDA_CHECK(cudaMemcpy(d_value, &value, sizeof value, cudaMemcpyHostToDevice));
-  triple<<<1, 1>>>(d_value);
-  CUDA_CHECK_LAUNCH();
-  CUDA_CHECK(cudaMemcpy(&value, d_value, sizeof value, cudaMemcpyDeviceToHost));
-  CUDA_CHECK(cudaFree(d_value));
-  return value == 42 ? 0 : 1;
-}
-)";
 
 // Prints what `probe` returns or, after `failure`, what it throws. Returns whether it succeeded.
 template <typename Probe>
@@ -47,12 +31,7 @@ bool print_probe(std::string_view name, std::string_view failure, Probe probe) {
     text = fmt::format("{}: {}", failure, error.what());
     succeeded = false;
   }
-  for (const std::string& line : report::split_lines(text)) {
-    for (const std::string& row :
-         report::wrap(report::printable(line), report::Terminal::kColumns - kNameColumns)) {
-      fmt::print("{:<{}}{}\n", std::exchange(name, ""), kNameColumns, row);
-    }
-  }
+  print_beside(std::string(name), kNameColumns, text);
   std::fflush(stdout);
   return succeeded;
 }
@@ -74,41 +53,27 @@ bool print_tool(std::string_view name, const std::filesystem::path& tool, std::s
   });
 }
 
-std::string try_simulator(const std::filesystem::path& source) {
-  const report::Diagnosis diagnosis = grader::diagnose({.sources = {source}}, {});
-  grader::throw_if_interrupted();
-  if (!diagnosis.findings.empty()) throw std::runtime_error(diagnosis.findings.front().message);
-  if (diagnosis.result() != report::Diagnosis::Result::clean || diagnosis.exit_status != 0) {
-    throw std::runtime_error("a small program did not run correctly\n" + diagnosis.unchecked);
-  }
+std::string try_simulator() {
+  grader::require_working_tools();
   return "compiled and ran a small program";
 }
 
-std::string try_gpu(const std::filesystem::path& source) {
-  const grader::GpuSearch& search = grader::find_gpu();
-  if (!search.gpu) throw std::runtime_error(search.why_not);
-  const grader::ScratchFolder scratch;
-  const grader::Built built = grader::build_program(
-      {.sources = {source}, .gpu_architecture = search.gpu->architecture}, scratch.path());
-  if (!built.succeeded()) throw std::runtime_error(built.findings.front().message);
-  output_of({built.file});
-  return fmt::format("{} ({}) ran it too", search.gpu->name, search.gpu->architecture);
+std::string try_gpu() {
+  grader::require_free_gpu();
+  const grader::Gpu& gpu = *grader::find_gpu().gpu;
+  grader::require_working_tools(gpu.architecture);
+  return fmt::format("{} ({}) ran it too", gpu.name, gpu.architecture);
 }
 
 }  // namespace
 
 int doctor() {
-  const grader::ScratchFolder scratch;
-  const std::filesystem::path source = scratch.path() / "probe.cu";
-  grader::write_file(source, kProbe);
-
   bool healthy = print_tool("compiler", grader::toolchain().host_compiler, "");
   healthy &= print_tool("toolkit", grader::toolchain().nvcc, "release");
   healthy &= print_tool("addr2line", "addr2line", "");
   healthy &= print_tool("diff", "diff", "");
-  const bool simulates =
-      print_probe("simulator", "NOT WORKING", [&] { return try_simulator(source); });
-  const bool has_gpu = print_probe("GPU", "not used", [&] { return try_gpu(source); });
+  const bool simulates = print_probe("simulator", "NOT WORKING", try_simulator);
+  const bool has_gpu = print_probe("GPU", "not used", try_gpu);
 
   fmt::print("\nStages from `build` to `efficiency`: {}\n",
              simulates ? "can run; they are all that the course needs" : "CANNOT RUN");

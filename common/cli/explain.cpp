@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <utility>
 
 #include "cli/command.hpp"
 #include "cli/markdown.hpp"
+#include "cli/output.hpp"
 #include "grader/installation.hpp"
 #include "report/finding.hpp"
-#include "report/terminal.hpp"
 #include "report/text.hpp"
 
 namespace clinic::cli {
@@ -47,11 +46,7 @@ void print_list(const std::vector<Section>& sections) {
       summary = summary.substr(stop + 2);
     }
     summary = summary.substr(0, std::min(summary.find(". "), summary.size() - 1) + 1);
-    std::string_view name = section.kind;
-    for (const std::string& line :
-         report::wrap(summary, report::Terminal::kColumns - kNameColumns)) {
-      fmt::print("{:<{}}{}\n", std::exchange(name, ""), kNameColumns, line);
-    }
+    print_beside(section.kind, kNameColumns, summary);
   }
   fmt::print("\nFor one of them in full: {} explain {}\n", grader::command_name(),
              sections.at(0).kind);

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
 #include "cli/command.hpp"
+#include "cli/output.hpp"
 #include "grader/installation.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
@@ -70,12 +70,9 @@ int list() {
       if (current != nullptr && current->name == lesson.name) {
         mark = terminal.paint(Terminal::kYellow, "next");
       }
-      std::string start =
+      const std::string label =
           fmt::format("  {}  {:<{}} ", mark, report::printable(lesson.name), kNameWidth);
-      for (const std::string& row :
-           report::wrap(report::printable(lesson.title), Terminal::kColumns - kTitleColumn)) {
-        fmt::print("{}{}\n", std::exchange(start, std::string(kTitleColumn, ' ')), row);
-      }
+      print_beside(label, kTitleColumn, lesson.title);
     }
     fmt::print("\n");
   }

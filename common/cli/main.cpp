@@ -1,16 +1,16 @@
 // The command line: parsing it, running the command, and reporting what that throws.
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
+#include <filesystem>
 
 #include "cli/command.hpp"
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "cli/resume.hpp"
 #include "grader/installation.hpp"
-#include "grader/process.hpp"
-#include "report/terminal.hpp"
+#include "grader/interrupts.hpp"
 #include "report/text.hpp"
 
 namespace clinic::cli {
@@ -61,17 +61,6 @@ std::vector<std::string> own_arguments(std::vector<std::string> all,
   return {all.rbegin(), all.rend()};
 }
 
-// A log keeps each line whole, so that it can be searched.
-void print_error(std::string_view message) {
-  const auto terminal = report::Terminal(false, "/");
-  for (const std::string& line : report::split_lines(message)) {
-    const std::string text = report::is_screen(STDERR_FILENO)
-                                 ? terminal.paragraph(report::Terminal::kRed, "clinic", line)
-                                 : fmt::format("clinic: {}\n", report::printable(line));
-    std::fputs(text.c_str(), stderr);
-  }
-}
-
 int dispatch(int argc, char** argv) {
   CLI::App app(kDescription, "clinic");
   app.set_version_flag("--version", "Kernel Clinic " CLINIC_VERSION, "Print the version and exit");
@@ -99,16 +88,28 @@ int dispatch(int argc, char** argv) {
   return commands.chosen(resume)();
 }
 
+// Returns the exit status.
+int run_and_report(int argc, char** argv) {
+  std::string message;
+  try {
+    const int status = dispatch(argc, argv);
+    if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
+    message = "cannot write the output; the disk may be full";
+  } catch (const std::filesystem::filesystem_error& error) {
+    message = error.path1().empty()
+                  ? error.what()
+                  : fmt::format("{}: {}",
+                                (error.path2().empty() ? error.path1() : error.path2()).string(),
+                                error.code().message());
+  } catch (const std::exception& error) {
+    message = error.what();
+  }
+  const int signal = grader::interrupting_signal();
+  if (signal != SIGPIPE) print_error(signal != 0 ? "interrupted" : message);
+  return signal != 0 ? 128 + signal : kUsage;
+}
+
 }  // namespace
 }  // namespace clinic::cli
 
-int main(int argc, char** argv) {
-  try {
-    return clinic::cli::dispatch(argc, argv);
-  } catch (const clinic::grader::Cancelled&) {
-    return 128 + SIGINT;
-  } catch (const std::exception& error) {
-    clinic::cli::print_error(error.what());
-    return clinic::cli::kUsage;
-  }
-}
+int main(int argc, char** argv) { return clinic::cli::run_and_report(argc, argv); }

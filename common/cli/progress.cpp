@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <cerrno>
 #include <fstream>
 #include <stdexcept>
 #include <utility>
 
+#include "cli/output.hpp"
 #include "grader/files.hpp"
 #include "grader/installation.hpp"
 #include "grader/verdict_cache.hpp"
@@ -14,13 +16,11 @@
 namespace clinic::cli {
 namespace {
 
-constexpr std::string_view kFormatName = "kernel-clinic progress ";
 constexpr const char* kVersionLine = "kernel-clinic progress 1";
 
 // Line ends and a byte order mark do not count as content.
 std::string pass_line(const grader::Lesson& lesson) {
-  const std::string content =
-      report::plain_lines(report::read_file(lesson.student_file).value_or(""));
+  const std::string content = report::plain_lines(source_or_nothing(lesson.student_file));
   return fmt::format("{} {}", lesson.name, grader::digest(content));
 }
 
@@ -32,10 +32,7 @@ std::string hint_line(const grader::Lesson& lesson, std::size_t number) {
 
 Progress::Progress(std::filesystem::path file) : file_(std::move(file)) {
   for (std::string& line : report::split_lines(report::read_file(file_).value_or(""))) {
-    if (line.starts_with(kFormatName) && line.size() > kFormatName.size() && line != kVersionLine) {
-      throw std::runtime_error(fmt::format(
-          "{} was written by a later release of Kernel Clinic; use that one", file_.string()));
-    }
+    grader::refuse_later_release(file_, line, kVersionLine);
     lines_.insert(std::move(line));
   }
 }
@@ -81,13 +78,21 @@ void Progress::see_next_hint(const grader::Lesson& lesson) {
 
 void Progress::add(const std::string& line) {
   if (!lines_.insert(line).second) return;
-  std::filesystem::create_directories(file_.parent_path());
+  std::error_code no_folder;
+  std::filesystem::create_directories(file_.parent_path(), no_folder);
   const std::string stored = report::read_file(file_).value_or("");
   std::string addition = stored.empty() || stored.ends_with('\n') ? "" : "\n";
   if (lines_.insert(kVersionLine).second) addition += fmt::format("{}\n", kVersionLine);
-  if (!(std::ofstream(file_, std::ios::app) << addition + line + '\n' << std::flush)) {
-    throw std::runtime_error("cannot save progress in " + file_.string());
-  }
+  if (std::ofstream(file_, std::ios::app) << addition + line + '\n' << std::flush) return;
+  const std::error_code why =
+      no_folder ? no_folder : std::error_code(errno, std::generic_category());
+  print_error(fmt::format("your progress is not saved: {}: {}", file_.string(), why.message()));
+}
+
+std::string source_or_nothing(const std::filesystem::path& file) {
+  std::error_code missing;
+  if (std::filesystem::file_size(file, missing) > grader::kMostSourceBytes) return "";
+  return report::read_file(file).value_or("");
 }
 
 grader::Lesson named_or_current(const std::optional<std::string>& name) {

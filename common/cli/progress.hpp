@@ -32,11 +32,15 @@ class Progress {
   void see_next_hint(const grader::Lesson& lesson);
 
  private:
+  // If the file cannot be written, it says so and carries on: the verdict still stands.
   void add(const std::string& line);
 
   std::filesystem::path file_;
   std::set<std::string> lines_;
 };
+
+// Empty if it cannot be read, or is too large to grade.
+std::string source_or_nothing(const std::filesystem::path& file);
 
 inline std::filesystem::path walkthrough_of(const grader::Lesson& lesson) {
   return lesson.student_file.parent_path() / "README.md";

@@ -1,6 +1,7 @@
 #include "cli/reset.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "cli/command.hpp"
 #include "grader/files.hpp"
@@ -16,8 +17,12 @@ std::filesystem::path keep_copy(const std::filesystem::path& file) {
   for (int number = 1;; ++number) {
     auto copy = file.parent_path() / fmt::format("kernel.saved-{}.cu", number);
     if (std::filesystem::exists(std::filesystem::symlink_status(copy))) continue;
-    std::filesystem::copy_file(file, copy);  // It throws rather than overwrite.
-    return copy;
+    std::error_code error;
+    if (std::filesystem::copy_file(file, copy, error)) return copy;
+    if (error == std::errc::file_exists) continue;  // Another clinic was quicker.
+    unlink(copy.c_str());                           // Half a copy would pass for a whole one.
+    throw std::system_error(error,
+                            "nothing was reset, as there is no place for a copy of your file");
   }
 }
 

@@ -4,16 +4,11 @@
 
 #include "cli/command.hpp"
 #include "cli/list.hpp"
+#include "cli/output.hpp"
 #include "grader/installation.hpp"
 #include "report/terminal.hpp"
 
 namespace clinic::cli {
-
-void print_report(const report::Verdict& verdict) {
-  fmt::print("{}{}\n", report::Terminal::for_standard_output().render(verdict),
-             report::pointer_to_explanation(verdict.findings, grader::command_name()));
-  std::fflush(stdout);
-}
 
 void print_directions(const grader::Lesson& lesson, const std::vector<grader::Lesson>& lessons) {
   const auto terminal = report::Terminal::for_standard_output();
@@ -34,7 +29,8 @@ int resume() {
   for (const grader::Lesson& lesson : lessons) {
     if (progress.is_solved(lesson)) continue;
     const report::Verdict verdict = progress.attempt(lesson);
-    print_report(verdict);
+    fmt::print("{}\n", report_text(verdict));
+    std::fflush(stdout);
     if (verdict.passed()) continue;
 
     print_directions(lesson, lessons);

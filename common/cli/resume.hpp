@@ -9,8 +9,7 @@ namespace clinic::cli {
 
 int resume();
 
-// The report, and what follows it on the way through the course.
-void print_report(const report::Verdict& verdict);
+// What follows a report on the way through the course.
 void print_directions(const grader::Lesson& lesson, const std::vector<grader::Lesson>& lessons);
 
 }  // namespace clinic::cli

@@ -3,45 +3,17 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <set>
 #include <stdexcept>
 
 #include "cli/command.hpp"
+#include "cli/output.hpp"
 #include "grader/diagnose.hpp"
-#include "grader/files.hpp"
 #include "grader/installation.hpp"
 #include "report/terminal.hpp"
 
 namespace clinic::cli {
 namespace {
-
-bool is_source_name(const std::filesystem::path& file) {
-  static const std::set<std::filesystem::path> extensions{".cu",  ".cuh", ".c", ".cc",
-                                                          ".cpp", ".cxx", ".h", ".hpp"};
-  return extensions.contains(file.extension());
-}
-
-// Before the run, which may be long.
-void require_place_for_json(const std::filesystem::path& json, const RunOptions& options) {
-  std::error_code missing;
-  bool overwrites = is_source_name(json);
-  for (const auto& inputs : {options.files, options.arguments}) {
-    for (const std::string& input : inputs) {
-      overwrites = overwrites || std::filesystem::equivalent(json, input, missing);
-    }
-  }
-  if (overwrites) {
-    throw std::invalid_argument(
-        fmt::format("--json would overwrite {}; name a file for the report, such as report.json",
-                    json.string()));
-  }
-  const std::filesystem::path target =
-      std::filesystem::exists(json) ? json : std::filesystem::absolute(json).parent_path();
-  if (std::filesystem::is_directory(json) || access(target.c_str(), W_OK) != 0) {
-    throw std::invalid_argument(fmt::format("--json cannot write the file {}", json.string()));
-  }
-}
 
 grader::BuildRequest build_request(const RunOptions& options) {
   grader::BuildRequest request{.definitions = options.definitions, .standard = options.standard};
@@ -67,7 +39,8 @@ grader::BuildRequest build_request(const RunOptions& options) {
 
 int run(const RunOptions& options) {
   const bool only_json = options.json == "-";
-  if (options.json && !only_json) require_place_for_json(*options.json, options);
+  require_place_for("--json", options.json, options.files);
+  require_place_for("--json", options.json, options.arguments);
   grader::RunSettings settings{
       .arguments = options.arguments, .profile = options.profile, .output_to_errors = only_json};
   if (options.budget) {
@@ -78,19 +51,16 @@ int run(const RunOptions& options) {
   }
   const report::Diagnosis diagnosis = grader::diagnose(build_request(options), settings);
 
-  if (only_json) {
-    fmt::print("{}", report::to_json_text(diagnosis));
-  } else {
-    std::signal(SIGPIPE, SIG_IGN);  // The JSON is due even if nobody reads to the report's end.
+  if (!only_json) {
     // An interrupted launch leaves its progress line.
     const bool erases = diagnosis.interrupted && isatty(STDERR_FILENO) != 0;
     const std::string text =
         (erases ? "\x1b[K" : "") + report::Terminal::for_standard_error().render(diagnosis) +
         report::pointer_to_explanation(diagnosis.findings, grader::command_name());
     std::fputs(text.c_str(), stderr);
-    if (options.json) grader::write_file(*options.json, report::to_json_text(diagnosis));
   }
-  if (diagnosis.interrupted) return 128 + SIGINT;
+  write_json(options.json, report::to_json_text(diagnosis));
+  if (diagnosis.interrupted) return 128 + grader::interrupting_signal();
   using Result = report::Diagnosis::Result;
   if (diagnosis.result() == Result::clean) return kPassed;
   return diagnosis.result() == Result::faulty ? kFault : kNotJudged;

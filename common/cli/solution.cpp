@@ -10,10 +10,10 @@
 
 #include "cli/command.hpp"
 #include "cli/progress.hpp"
-#include "grader/build.hpp"
 #include "grader/files.hpp"
 #include "grader/installation.hpp"
-#include "grader/process.hpp"
+#include "grader/interrupts.hpp"
+#include "grader/patch.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
 
@@ -42,12 +42,9 @@ std::vector<std::string> difference(const std::string& from, const std::string& 
   const grader::ScratchFolder scratch;
   grader::write_file(scratch.path() / "from", report::plain_lines(from));
   grader::write_file(scratch.path() / "to", report::plain_lines(to));
-  const grader::ProcessResult diff = grader::run_process(
-      {.arguments = {"diff", "-a", "-u", "from", "to"}, .folder = scratch.path()});
-  if (diff.succeeded()) return {};
-  if (diff.ending != grader::Ending::exited || diff.code != 1)
-    throw std::runtime_error(diff.output);
-  const std::vector<std::string> lines = report::split_lines(diff.output);
+  const std::vector<std::string> lines = report::split_lines(
+      grader::diff(scratch.path() / "from", scratch.path() / "to", {"-a", "-u"}));
+  if (lines.empty()) return {};
   return {lines.begin() + 2, lines.end()};
 }
 

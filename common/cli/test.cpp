@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <stdexcept>
-#include <thread>
 
 #include "cli/command.hpp"
 #include "grader/course_copy.hpp"
@@ -62,15 +61,18 @@ int test_lessons(const std::vector<std::string>& names) {
 int test(const std::vector<std::string>& arguments) {
   const grader::Installation& paths = grader::installation();
   if (paths.ctest.empty() || paths.course != paths.source) return test_lessons(arguments);
-  std::vector<std::string> command{paths.ctest,
-                                   "--test-dir",
-                                   paths.build,
-                                   "--output-on-failure",
-                                   "--no-tests=error",
-                                   "--parallel",
-                                   std::to_string(std::thread::hardware_concurrency())};
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  return grader::run_in_foreground(command) == 0 ? kPassed : kFault;
+  // Tests that are interrupted cannot remove their own folders. Some run programs as other users.
+  const grader::ScratchFolder scratch;
+  std::filesystem::permissions(scratch.path(),
+                               std::filesystem::perms::all | std::filesystem::perms::sticky_bit);
+  grader::Command command{
+      .arguments = {paths.ctest, "--test-dir", paths.build, "--output-on-failure",
+                    "--no-tests=error", "--parallel", std::to_string(grader::usable_cores())},
+      .environment = {{"TMPDIR", scratch.path()}}};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  const grader::ProcessResult result = grader::run_attached(paths.ctest, command, false);
+  grader::throw_if_interrupted();
+  return result.succeeded() ? kPassed : kFault;
 }
 
 }  // namespace clinic::cli

@@ -12,12 +12,12 @@
 #include "cli/hint.hpp"
 #include "cli/keyboard.hpp"
 #include "cli/list.hpp"
+#include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/resume.hpp"
 #include "grader/files.hpp"
 #include "grader/installation.hpp"
-#include "grader/object_cache.hpp"
-#include "grader/process.hpp"
+#include "grader/interrupts.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
 
@@ -39,7 +39,7 @@ std::string snapshot(const grader::Lesson& lesson) {
   std::string state;
   for (const std::filesystem::path& file : files) {
     // A save of the same text counts too: the compiler may have read it half written.
-    state += grader::file_identity(file) + grader::digest(report::read_file(file).value_or(""));
+    state += grader::file_identity(file) + grader::digest(source_or_nothing(file));
   }
   return state;
 }
@@ -75,7 +75,9 @@ class Watcher {
 
   void run() {
     start_grading();
-    for (std::string earlier = graded_; !finished_; std::fflush(stdout)) {
+    for (std::string earlier = graded_; !finished_;) {
+      // Nobody could see the verdicts; `main` says so.
+      if (std::fflush(stdout) != 0) return;
       for (const char key : keyboard_.wait(kWatchInterval)) guarded([&] { press(key); });
       grader::throw_if_interrupted();
       const std::string state = snapshot(lesson_);
@@ -97,9 +99,7 @@ class Watcher {
     } catch (const grader::Cancelled&) {
       throw;
     } catch (const std::exception& error) {
-      for (const std::string& line : report::split_lines(error.what())) {
-        fmt::print("{}", terminal_.paragraph(report::Terminal::kRed, "clinic", line));
-      }
+      print_error(error.what(), stdout);
       show_keys();
     }
   }
@@ -142,9 +142,11 @@ class Watcher {
     std::erase_if(verdict.stages, [](const report::StageResult& stage) {
       return stage.status == report::Status::skipped && stage.detail.empty();
     });
-    print_report(verdict);
+    fmt::print("{}\n", report_text(verdict));
     print_directions(lesson_, lessons_);
-    if (verdict.passed() && (moves_on_ || next_unsolved() == nullptr)) {
+    // A pass that could not be recorded would bring us back here without end.
+    if (Progress::of_course().is_solved(lesson_) && verdict.passed() &&
+        (moves_on_ || next_unsolved() == nullptr)) {
       move_on();
       return;
     }

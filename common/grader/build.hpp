@@ -33,20 +33,9 @@ struct Built {
   [[nodiscard]] bool succeeded() const { return findings.empty(); }
 };
 
-// Everything outside the command line that decides what the compilers do.
-std::string toolkit_identity();
-
-// Throws if the file cannot be read or is past the limit on a source's size.
-std::string read_source(const std::filesystem::path& source);
-
-// A .c or .cpp file with no kernel or launch in it is host code; anything else is taken for CUDA.
-// A fault in the source is a finding; one in the machine or the toolkit is thrown. The result lies
+// Compiles the request's sources and links them with the simulator's or NVIDIA's runtime. A fault
+// in a source is a finding; one that the tools put down to the machine is thrown. The result lies
 // in `scratch`, which no other call may be using.
-
-// Compiles one source with the request's settings, or takes its object from the cache.
-Built compile(const std::filesystem::path& source, const BuildRequest& request,
-              const std::filesystem::path& scratch, const std::stop_token& stop = {});
-// Compiles all the request's sources and links them with the simulator's or NVIDIA's runtime.
 Built build_program(const BuildRequest& request, const std::filesystem::path& scratch,
                     const std::stop_token& stop = {});
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <csignal>
 #include <cstdlib>
 #include <memory>
 #include <stdexcept>
@@ -160,8 +161,10 @@ std::optional<Finding> encoding_error(const std::filesystem::path& source, std::
 void throw_if_machine_failed(const ProcessResult& tool) {
   for (const std::string& line : report::split_lines(tool.output)) {
     if (line.starts_with(' ')) continue;
-    for (const char* sign : {"No space left on device", "Disk quota exceeded", "nvcc fatal",
-                             "cannot find -l", "unsupported GNU version", "Killed signal"}) {
+    if (line == "Killed") throw std::runtime_error(ended_from_outside(SIGKILL));
+    for (const char* sign :
+         {"No space left on device", "Disk quota exceeded", "nvcc fatal", "cannot find -l",
+          "unsupported GNU version", "Killed signal", "died due to signal 9"}) {
       if (contains(line, sign)) throw std::runtime_error("the compiler cannot work: " + line);
     }
   }

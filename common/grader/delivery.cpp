@@ -13,7 +13,6 @@ namespace {
 namespace fs = std::filesystem;
 using Digests = std::map<std::string, std::string>;  // By path.
 
-constexpr std::string_view kRecordFormat = "kernel-clinic files ";
 constexpr const char* kRecordVersion = "kernel-clinic files 1";
 
 // Git may change line ends, which is no edit.
@@ -36,10 +35,7 @@ void require_empty(const fs::path& folder, const fs::path& record) {
 Digests read_record(const fs::path& file) {
   Digests digests;
   for (const std::string& line : report::split_lines(report::read_file(file).value_or(""))) {
-    if (line.starts_with(kRecordFormat) && line != kRecordVersion) {
-      throw std::runtime_error(fmt::format(
-          "{} was written by a later release of Kernel Clinic; use that one", file.string()));
-    }
+    refuse_later_release(file, line, kRecordVersion);
     const std::size_t space = line.find(' ');
     if (space == std::string::npos || line == kRecordVersion) continue;
     const fs::path path = fs::path(line.substr(space + 1)).lexically_normal();

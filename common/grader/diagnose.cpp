@@ -8,8 +8,10 @@
 #include <csignal>
 #include <cstring>
 
+#include "grader/disk_room.hpp"
 #include "grader/ending.hpp"
 #include "grader/files.hpp"
+#include "grader/probe.hpp"
 #include "grader/process.hpp"
 #include "grader/simulator_environment.hpp"
 
@@ -95,7 +97,7 @@ Diagnosis diagnose(BuildRequest request, const RunSettings& settings) {
   request.link_flags.insert(request.link_flags.end(), {"-fopenmp", "-pthread"});
 
   const ScratchFolder scratch;
-  Built built = build_program(request, scratch.path());
+  Built built = build_or_blame_tools(request, scratch.path());
   if (!built.succeeded()) {
     diagnosis.findings = std::move(built.findings);
     diagnosis.unchecked = "the program was not built, so nothing ran";
@@ -106,6 +108,11 @@ Diagnosis diagnose(BuildRequest request, const RunSettings& settings) {
       run_attached(built.file, simulated_command(request.sources.front(), settings, record_file),
                    settings.output_to_errors);
   auto record = report::read_record(record_file).value_or(report::RunRecord{});
+  if (!record.finished && process.ending != Ending::interrupted) {
+    require_quota(scratch.path());
+    // With no record at all, the simulator itself may have failed to start.
+    if (!process.succeeded() && !std::filesystem::exists(record_file)) require_working_tools();
+  }
   diagnosis.findings = std::move(record.findings);
   diagnosis.counters = std::move(record.kernels);
   diagnosis.timed_events = record.timed_events;

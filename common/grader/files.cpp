@@ -1,6 +1,7 @@
 #include "grader/files.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,11 +9,28 @@
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
+#include <stdexcept>
 #include <system_error>
+#include <utility>
+
+#include "report/text.hpp"
 
 namespace clinic::grader {
 
 namespace fs = std::filesystem;
+
+std::string read_source(const fs::path& source) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(source, error);
+  if (error) throw std::system_error(error, "cannot read " + source.string());
+  if (size > kMostSourceBytes) {
+    throw std::invalid_argument(fmt::format("{} has {} bytes; the limit for a source file is {}",
+                                            source.string(), size, kMostSourceBytes));
+  }
+  auto text = report::read_file(source);
+  if (!text) throw std::runtime_error("cannot read " + source.string());
+  return std::move(*text);
+}
 
 void write_file(const fs::path& path, std::string_view content) {
   std::ofstream file(path, std::ios::binary);
@@ -26,8 +44,13 @@ void write_file(const fs::path& path, std::string_view content) {
 void replace_file(const fs::path& path, std::string_view content) {
   fs::create_directories(path.parent_path());
   const fs::path partial = fmt::format("{}.{}.partial", path.string(), gettid());
-  write_file(partial, content);
-  fs::rename(partial, path);
+  try {
+    write_file(partial, content);
+    fs::rename(partial, path);
+  } catch (const std::system_error& error) {
+    unlink(partial.c_str());
+    throw std::system_error(error.code(), "cannot write " + path.string());
+  }
 }
 
 std::optional<std::string> read_untrusted(const fs::path& path, std::size_t most_bytes) {
@@ -42,6 +65,18 @@ std::optional<std::string> read_untrusted(const fs::path& path, std::size_t most
   return content;
 }
 
+void refuse_later_release(const fs::path& file, std::string_view line,
+                          std::string_view own_version_line) {
+  const std::size_t start = own_version_line.rfind(' ') + 1;
+  if (!line.starts_with(own_version_line.substr(0, start)) ||
+      line.find_first_not_of("0123456789", start) != std::string_view::npos ||
+      std::pair(line.size(), line) <= std::pair(own_version_line.size(), own_version_line)) {
+    return;
+  }
+  throw std::runtime_error(fmt::format(
+      "{} was written by a later release of Kernel Clinic; use that one", file.string()));
+}
+
 std::string digest(std::string_view content) {
   constexpr __uint128_t kPrime = (__uint128_t{1} << 88U) + 0x13B;
   __uint128_t hash = (__uint128_t{0x6C62272E07BB0142} << 64U) + 0x62B821756295C58D;
@@ -50,11 +85,18 @@ std::string digest(std::string_view content) {
                      static_cast<std::uint64_t>(hash));
 }
 
+std::string file_identity(const fs::path& file) {
+  struct stat status {};
+  if (stat(file.c_str(), &status) != 0) return "missing\n";
+  return fmt::format("{} {} {}.{}\n", status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                     status.st_ctim.tv_nsec);
+}
+
 ScratchFolder::ScratchFolder() {
-  std::string name = fs::absolute(fs::temp_directory_path() / "clinic-XXXXXX").string();
-  if (mkdtemp(name.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(), "cannot make the folder " + name);
-  }
+  std::error_code error;
+  std::string name = fs::absolute(fs::temp_directory_path(error) / "clinic-XXXXXX").string();
+  if (!error && mkdtemp(name.data()) == nullptr) error.assign(errno, std::generic_category());
+  if (error) throw std::system_error(error, "cannot make a folder in TMPDIR (by default, /tmp)");
   path_ = name;
 }
 

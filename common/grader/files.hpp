@@ -1,12 +1,18 @@
-// Writing files, scratch folders and content digests.
+// Reading and writing files, scratch folders, and telling whether a file has changed.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
 namespace clinic::grader {
+
+inline constexpr std::size_t kMostSourceBytes = 4 << 20;
+
+// Throws if the file cannot be read or is past the limit on a source's size.
+std::string read_source(const std::filesystem::path& source);
 
 // Both throw std::system_error if the file cannot be written whole.
 void write_file(const std::filesystem::path& path, std::string_view content);
@@ -18,8 +24,16 @@ void replace_file(const std::filesystem::path& path, std::string_view content);
 std::optional<std::string> read_untrusted(const std::filesystem::path& path,
                                           std::size_t most_bytes);
 
+// A stored file's version line is a name, a space and a number. Throws std::runtime_error if `line`
+// is `own_version_line` with a higher number. Anything else, damage included, is let by.
+void refuse_later_release(const std::filesystem::path& file, std::string_view line,
+                          std::string_view own_version_line);
+
 // 128-bit FNV-1a, in hexadecimal. Stored progress depends on it, so it must never change.
 std::string digest(std::string_view content);
+
+// Changes when the file is saved or replaced, and costs no read.
+std::string file_identity(const std::filesystem::path& file);
 
 // A private folder in the system's temporary folder, removed with all that it holds.
 class ScratchFolder {

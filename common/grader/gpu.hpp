@@ -1,6 +1,7 @@
 // Finding a GPU through the driver's own library, so that clinic starts on machines without one.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 
@@ -19,7 +20,8 @@ struct GpuSearch {
 // The driver is asked once, on the first call.
 const GpuSearch& find_gpu();
 
-// False if the GPU that was found is reserved or too full to take another process.
-bool gpu_accepts_work();
+// Returns how many processes that each allocate `bytes` the GPU could take at once, as it is now.
+// Throws std::runtime_error, saying why, if there is no GPU or it could take none.
+int require_free_gpu(std::size_t bytes = 0);
 
 }  // namespace clinic::grader

@@ -3,12 +3,14 @@
 #include <future>
 #include <stdexcept>
 #include <thread>
+#include <utility>
 
 #include "grader/build.hpp"
 #include "grader/failing_calls.hpp"
 #include "grader/files.hpp"
-#include "grader/gpu.hpp"
+#include "grader/gpu_stage.hpp"
 #include "grader/installation.hpp"
+#include "grader/probe.hpp"
 #include "grader/stages.hpp"
 #include "grader/tracing.hpp"
 
@@ -20,58 +22,38 @@ using report::Stage;
 using report::Status;
 using report::Verdict;
 
-// Looks for a GPU and builds for it in the background, and gives up when it is destroyed.
-class GpuBuild {
- public:
-  explicit GpuBuild(BuildRequest request)
-      : worker_([this, request = std::move(request)](const std::stop_token& stop) mutable {
-          try {
-            if (!find_gpu().gpu) throw std::runtime_error(find_gpu().why_not);
-            request.gpu_architecture = find_gpu().gpu->architecture;
-            result_.set_value(build_program(request, scratch_.path(), stop));
-          } catch (...) {
-            result_.set_exception(std::current_exception());
-          }
-        }) {}
-
-  // Throws std::runtime_error if there is no GPU that the toolkit can build for.
-  Built wait() { return result_.get_future().get(); }
-
- private:
-  ScratchFolder scratch_;
-  std::promise<Built> result_;
-  std::jthread worker_;
-};
-
-// Throws std::runtime_error, with the verdict unchanged, if the GPU cannot be used.
-void run_on_gpu(Verdict& verdict, GpuBuild& build, std::vector<Trial> trials,
-                const std::vector<Outcome>& simulated, int host_seconds) {
-  const Built built = build.wait();
-  if (!built.succeeded()) {
-    stop_at(verdict, simulated.empty() ? Stage::build : Stage::gpu, built.findings);
-    return;
-  }
-  // Refusing a bad file needs no GPU. Those trials come last, so the others keep their numbers.
-  std::erase_if(trials, [](const Trial& trial) { return !trial.files.culprit.empty(); });
-  for (Trial& trial : trials) trial.guarded = true;
-  const std::vector<Outcome> outcomes =
-      run_trials({.program = built.file, .simulated = false, .host_seconds = host_seconds}, trials);
-  if (!outcomes.back().sound() && !gpu_accepts_work()) {
-    throw std::runtime_error("the GPU is busy or out of memory");
-  }
-  set_stage(verdict, Stage::build, Status::passed);
-  judge_gpu(verdict, find_gpu().gpu->name, trials, outcomes, simulated);
-}
-
 bool is_about_speed(const report::Finding& finding) {
   using enum report::Kind;
   const report::Kind kind = finding.kind;
   return kind == uncoalesced || kind == bank_conflict || kind == low_reuse || kind == idle_gpu;
 }
 
-std::vector<Trial> trials_for(const Lesson& lesson, const GradeOptions& options) {
-  return options.trials != nullptr ? *options.trials : plan_lesson(lesson, options);
-}
+// Works out the trials in the background, while nvcc runs. A large size's reference takes many
+// seconds and cannot be stopped, so the thread owns all that it reads, and may be abandoned.
+class Planning {
+ public:
+  Planning(const Lesson& lesson, const GradeOptions& options) {
+    std::packaged_task<std::vector<Trial>()> task(
+        [own = lesson, problem = *lesson.problem, options]() mutable {
+          const problems::Problem* original = std::exchange(own.problem, &problem);
+          std::vector<Trial> trials = plan_lesson(own, options);
+          for (Trial& trial : trials) trial.problem = original;
+          return trials;
+        });
+    trials_ = task.get_future();
+    std::thread(std::move(task)).detach();
+  }
+
+  std::vector<Trial> take() {
+    while (trials_.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout) {
+      throw_if_interrupted();
+    }
+    return trials_.get();
+  }
+
+ private:
+  std::future<std::vector<Trial>> trials_;
+};
 
 Runner runner_for(const Built& built, const GradeOptions& options, const Cell* cell = nullptr) {
   return {.program = built.file,
@@ -118,7 +100,8 @@ void grade_confined(Verdict& verdict, const Lesson& lesson, const fs::path& file
   const Built built = build_program(request, cell.build_folder(), options.stop);
   if (built.succeeded()) {
     set_stage(verdict, Stage::build, Status::passed);
-    simulate(verdict, lesson, runner_for(built, options, &cell), trials_for(lesson, options));
+    simulate(verdict, lesson, runner_for(built, options, &cell),
+             options.trials != nullptr ? *options.trials : plan_lesson(lesson, options));
   } else {
     stop_at(verdict, Stage::build, built.findings);
   }
@@ -179,28 +162,28 @@ Verdict grade(const Lesson& lesson, const fs::path& file, const GradeOptions& op
   }
 
   const BuildRequest request = build_request(problem, file);
-  std::optional<GpuBuild> gpu_build;
-  if (options.backend != Backend::simulator) gpu_build.emplace(request);
+  Planning plan(lesson, options);
+  std::optional<GpuStage> gpu;
+  if (options.backend != Backend::simulator) gpu.emplace(request);
   if (options.backend == Backend::gpu) {
     for (report::StageResult& stage : verdict.stages) {
-      if (stage.stage != Stage::build && stage.stage != Stage::gpu)
+      if (stage.stage != Stage::build && stage.stage != Stage::gpu) {
         stage.detail = "needs the simulator";
+      }
     }
-    run_on_gpu(verdict, *gpu_build, plan_lesson(lesson, options), {}, options.host_seconds);
+    gpu->run(verdict, plan.take(), {}, options.host_seconds, options.stop);
     return verdict;
   }
 
-  // The references are computed while nvcc runs.
-  auto plan = std::async(std::launch::async, [&] { return trials_for(lesson, options); });
   const ScratchFolder scratch;
-  const Built built = build_program(request, scratch.path(), options.stop);
+  const Built built = build_or_blame_tools(request, scratch.path(), options.stop);
   verdict.inputs = built.inputs;
   if (!built.succeeded()) {
     stop_at(verdict, Stage::build, built.findings);
     return verdict;
   }
   set_stage(verdict, Stage::build, Status::passed);
-  const std::vector<Trial> trials = plan.get();
+  const std::vector<Trial> trials = plan.take();
   const std::vector<Outcome> outcomes =
       simulate(verdict, lesson, runner_for(built, options), trials);
   if (options.trace != nullptr) {
@@ -210,8 +193,8 @@ Verdict grade(const Lesson& lesson, const fs::path& file, const GradeOptions& op
   if (!verdict.passed()) return verdict;
 
   try {
-    if (!gpu_build) throw std::runtime_error("only the simulator was asked for");
-    run_on_gpu(verdict, *gpu_build, trials, outcomes, options.host_seconds);
+    if (!gpu) throw std::runtime_error("only the simulator was asked for");
+    gpu->run(verdict, trials, outcomes, options.host_seconds, options.stop);
   } catch (const std::runtime_error& obstacle) {
     set_stage(verdict, Stage::gpu, Status::skipped, obstacle.what());
   }

@@ -33,7 +33,7 @@ struct GradeOptions {
   // cached or traced, and the verdict calls it kernel.cu.
   const Sandbox* sandbox = nullptr;
   bool one_core = false;  // The caller keeps the other cores busy with other files.
-  const std::vector<Trial>* trials = nullptr;  // From `plan_lesson`, to share among files.
+  const std::vector<Trial>* trials = nullptr;  // From `plan_lesson`, for a sandbox's many files.
 };
 
 // The inputs and right answers that `grade` uses with these options.

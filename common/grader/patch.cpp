@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "grader/process.hpp"
 #include "report/text.hpp"
 
 namespace clinic::grader {
@@ -55,6 +56,15 @@ std::string Patch::variant(std::optional<int> only) const {
   }
   copy_until(solution_.size());
   return text;
+}
+
+std::string diff(const std::filesystem::path& from, const std::filesystem::path& to,
+                 std::vector<std::string> options) {
+  options.insert(options.begin(), "diff");
+  options.insert(options.end(), {from, to});
+  const ProcessResult result = run_process({.arguments = std::move(options)});
+  if (result.ending != Ending::exited || result.code > 1) throw std::runtime_error(result.output);
+  return result.output;
 }
 
 }  // namespace clinic::grader

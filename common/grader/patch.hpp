@@ -32,4 +32,8 @@ class Patch {
   std::vector<Hunk> hunks_;
 };
 
+// What the `diff` program prints with these options: nothing, if the files are the same.
+std::string diff(const std::filesystem::path& from, const std::filesystem::path& to,
+                 std::vector<std::string> options);
+
 }  // namespace clinic::grader

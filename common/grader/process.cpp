@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -28,8 +28,6 @@ constexpr std::size_t kKeptOutput = 1 << 20;
 constexpr int kPatienceWithWaiting = 10;
 constexpr int kPollMilliseconds = 20;
 constexpr std::size_t kChildStackBytes = 128 << 10;
-
-std::atomic<bool> interrupted = false;
 
 [[noreturn]] void throw_cannot_start(int error, const std::string& program) {
   throw std::system_error(error, std::generic_category(), "cannot start " + program);
@@ -219,20 +217,24 @@ int usable_cores() {
 ProcessResult run_process(const Command& command, const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
   const Limits& limits = command.limits;
-  const auto deadline = Clock::now() + std::chrono::seconds(kPatienceWithWaiting * limits.seconds);
+  Clock::duration patience = std::chrono::seconds(kPatienceWithWaiting * limits.seconds);
   Pipe output;
   const Child child(command, output);
   ProcessResult result;
   std::size_t printed = 0;
   while (result.ending == Ending::exited && !child.has_ended(result)) {
-    if (interrupted || stop.stop_requested()) throw Cancelled();
+    if (interrupting_signal() != 0 || stop.stop_requested()) throw Cancelled();
+    const auto before = Clock::now();
     printed += collect(output, kPollMilliseconds, result.output);
     if (printed > limits.output_bytes) result.ending = Ending::too_much_output;
     if (limits.memory_bytes != 0 && child.resident_bytes() > limits.memory_bytes) {
       result.ending = Ending::out_of_memory;
     }
-    if (Clock::now() > deadline) result.ending = Ending::out_of_time;
+    // The time for which we were suspended, as by Ctrl-Z, is not the child's.
+    patience -= std::min<Clock::duration>(Clock::now() - before, std::chrono::seconds(1));
+    if (patience.count() < 0) result.ending = Ending::out_of_time;
   }
+  throw_if_interrupted();  // The same signal may have ended the child.
   child.kill_group();
   while (result.output.size() < kKeptOutput && collect(output, 0, result.output) > 0) {
   }
@@ -251,30 +253,18 @@ ProcessResult run_attached(const std::filesystem::path& program, const Command& 
     if (output_to_errors) dup2(STDERR_FILENO, STDOUT_FILENO);
   });
   int status = 0;
-  for (int polls = 0; waitpid(pid, &status, WNOHANG) == 0 && polls < kPollsToTidyUp;) {
-    poll(nullptr, 0, kPollMilliseconds);
-    polls += interrupted ? 1 : 0;
+  // Adopted orphans are reaped too.
+  for (int polls = 0, ended = 0;
+       (ended = waitpid(-1, &status, WNOHANG)) != pid && ended >= 0 && polls < kPollsToTidyUp;) {
+    if (ended == 0) poll(nullptr, 0, kPollMilliseconds);
+    polls += interrupting_signal() != 0 ? 1 : 0;
   }
-  if (interrupted) {
+  if (interrupting_signal() != 0) {
     kill_children_except(inherited);
     return {Ending::interrupted};
   }
   if (WIFEXITED(status)) return {Ending::exited, WEXITSTATUS(status)};
   return {Ending::signalled, WTERMSIG(status)};
-}
-
-void cancel_on_interrupt() {
-  struct sigaction action {};
-  action.sa_handler = [](int signal) {
-    // `timeout` sends its signal twice, so it is the third that ends the program at once.
-    if (interrupted.exchange(true)) std::signal(signal, SIG_DFL);
-  };
-  action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaction(signal, &action, nullptr);
-}
-
-void throw_if_interrupted() {
-  if (interrupted) throw Cancelled();
 }
 
 int run_in_foreground(std::vector<std::string> arguments) {

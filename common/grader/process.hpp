@@ -3,12 +3,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <filesystem>
 #include <map>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
+
+#include "grader/interrupts.hpp"
 
 namespace clinic::grader {
 
@@ -43,6 +46,12 @@ enum class Ending : std::uint8_t {
   interrupted,         // Only from run_attached.
 };
 
+// What to say of a process that a signal ended which neither it nor we sent.
+inline std::string ended_from_outside(int signal) {
+  return std::string("a process was ended from outside (") + strsignal(signal) +
+         "), as happens when the machine runs out of memory or shuts down";
+}
+
 struct ProcessResult {
   Ending ending = Ending::exited;
   int code = 0;        // The exit status or the signal.
@@ -51,11 +60,8 @@ struct ProcessResult {
   [[nodiscard]] bool succeeded() const { return ending == Ending::exited && code == 0; }
 };
 
-// Thrown by run_process, with the child already gone, when its work is no longer wanted.
-struct Cancelled : std::exception {};
-
 // Runs the command with no input, in a process group of its own, which is killed on return.
-// Throws std::system_error if it cannot be started.
+// Throws std::system_error if it cannot be started, and Cancelled on Ctrl-C or a request to stop.
 ProcessResult run_process(const Command& command, const std::stop_token& stop = {});
 
 // Runs the user's own program as their shell would: on our terminal, with our input and output, and
@@ -63,11 +69,6 @@ ProcessResult run_process(const Command& command, const std::stop_token& stop = 
 // all that it started. Throws std::system_error if it cannot be started.
 ProcessResult run_attached(const std::filesystem::path& program, const Command& command,
                            bool output_to_errors);
-
-// Makes Ctrl-C and its relatives cancel every run_process, so that the program can clean up.
-void cancel_on_interrupt();
-// Throws Cancelled if one of them has come.
-void throw_if_interrupted();
 
 // Runs a trusted tool on our own terminal, without limits, and returns its exit status.
 // Throws std::system_error if it cannot be started.

@@ -1,14 +1,16 @@
 #include "grader/runner.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <random>
-#include <thread>
+#include <span>
 
+#include "grader/disk_room.hpp"
 #include "grader/ending.hpp"
 #include "grader/exchange.hpp"
 #include "grader/failing_calls.hpp"
 #include "grader/files.hpp"
+#include "grader/parallel.hpp"
+#include "grader/probe.hpp"
 #include "grader/shortcuts.hpp"
 #include "grader/simulator_environment.hpp"
 #include "runtime/seal.hpp"
@@ -24,8 +26,6 @@ using report::Severity;
 // A fraction of the simulator's usual speed, so that only host code can run out of time.
 constexpr std::uint64_t kSlowestInstructionsPerSecond = 2'000'000;
 constexpr int kGpuStartSeconds = 20;
-// Each process takes several hundred megabytes of the GPU for its context.
-constexpr int kMostGpuProcesses = 3;
 constexpr std::size_t kMostRecordBytes = 4 << 20;
 
 bool is_error(const Finding& finding) { return finding.severity == Severity::error; }
@@ -113,10 +113,14 @@ Outcome run_trial(const Runner& runner, const Trial& trial, bool profile,
   fs::create_directory(folder);
   Command command = make_command(runner, trial, folder, record_file, profile);
   const std::string key = leave_key(record_file);
-  ProcessResult process =
-      runner.cell != nullptr ? runner.cell->run(command, place, stop) : run_process(command, stop);
+  ProcessResult process = run_in(runner.cell, command, place, stop);
   if (runner.cell != nullptr) process.output = runner.cell->without_paths(process.output);
   const report::RunRecord record = sealed_record(record_file, key);
+  if (runner.simulated && runner.cell == nullptr && !record.finished) {
+    // The runtime takes the key as it starts, before any code of the student's.
+    if (fs::exists(record_file.string() + runtime::kKeySuffix)) require_working_tools({}, stop);
+    if (process.succeeded()) require_quota(place);
+  }
   if (trial.idle_kernels) return judge_idle_kernels(trial, process, folder, given_file(folder));
   if (trial.failing_call != 0) return judge_failing_call(trial, record, process, folder);
 
@@ -166,27 +170,21 @@ std::vector<Outcome> run_trials(const Runner& runner, const std::vector<Trial>& 
   const std::stop_callback cancel(runner.stop, [&slots] {
     for (Slot& slot : slots) slot.stop.request_stop();
   });
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = 0; (i = next++) < slots.size() && !slots[i].stop.stop_requested();) {
-      try {
-        slots[i].outcome =
-            run_trial(runner, trials[i], runner.profile_first && i == 0, slots[i].stop.get_token());
-      } catch (...) {
-        slots[i].exception = std::current_exception();
-      }
-      // Only later trials are cancelled, so the first failure is the same on every run.
-      if (slots[i].outcome.sound()) continue;
-      for (std::size_t later = i + 1; later < slots.size(); ++later)
-        slots[later].stop.request_stop();
+  int threads = runner.one_core ? 1 : usable_cores();
+  if (!runner.simulated) threads = std::min(threads, kMostGpuProcesses);
+  for_each_in_parallel(slots.size(), threads, [&](std::size_t i) {
+    Slot& slot = slots[i];
+    if (slot.stop.stop_requested()) return;
+    try {
+      const bool profile = runner.profile_first && i == 0;
+      slot.outcome = run_trial(runner, trials[i], profile, slot.stop.get_token());
+    } catch (...) {
+      slot.exception = std::current_exception();
     }
-  };
-  {
-    const int most = runner.simulated ? static_cast<int>(trials.size()) : kMostGpuProcesses;
-    std::vector<std::jthread> others(runner.one_core ? 0 : std::clamp(most, 1, usable_cores()) - 1);
-    for (std::jthread& other : others) other = std::jthread(work);
-    work();
-  }
+    if (slot.outcome.sound()) return;
+    // Only later trials are cancelled, so the first failure is the same on every run.
+    for (Slot& later : std::span(slots).subspan(i + 1)) later.stop.request_stop();
+  });
   if (runner.stop.stop_requested()) throw Cancelled();
 
   std::vector<Outcome> outcomes;

@@ -13,6 +13,8 @@
 namespace clinic::grader {
 
 inline constexpr std::size_t kShownOutput = 4096;
+// Each process takes several hundred megabytes of the GPU for its context.
+inline constexpr int kMostGpuProcesses = 3;
 
 struct Runner {
   std::filesystem::path program;

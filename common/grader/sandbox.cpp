@@ -1,19 +1,19 @@
 #include "grader/sandbox.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
+#include <csignal>
 #include <cstring>
 #include <stdexcept>
 #include <utility>
 
-#include "grader/build.hpp"
+#include "grader/disk_room.hpp"
 #include "grader/installation.hpp"
-#include "grader/simulator_environment.hpp"
+#include "grader/probe.hpp"
 #include "grader/warden/protocol.hpp"
 
 namespace clinic::grader {
@@ -22,6 +22,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kConfinedDiskBytes = 128 << 20;
+// With this much room, a command cannot have filled the disk itself.
+constexpr std::size_t kConfinedRoomBytes = 2 * kConfinedDiskBytes;
 constexpr std::size_t kConfinedOutputBytes = 16 << 20;
 constexpr int kSecondsForWarden = 3600;  // The warden keeps the time; this is in case it hangs.
 constexpr std::array kDevices{"/dev/null", "/dev/urandom"};
@@ -39,12 +41,6 @@ constexpr const char* kPeek = R"(for path; do
   if [ -r "$path" ]; then (: <"$path") 2>&-; else [ -x "$path" ]; fi &&
     { printf %s "$path"; exit 1; }
 done; exit 0)";
-
-// It has the runtime look up a line, which takes the last of the tools.
-constexpr const char* kProbeProgram = R"(#include "clinic.cuh"
-__global__ void probe() {}
-int main() { probe<<<1, 1>>>(); void* leaked; CUDA_CHECK(cudaMalloc(&leaked, 4)); }
-)";
 
 // From the range that systemd sets aside for users that come and go. Files that are graded at the
 // same time get different ones, so that their processes cannot reach each other.
@@ -66,25 +62,6 @@ void hand_over(const fs::path& folder, uid_t user, gid_t group) {
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
     change_owner(entry, user, group);
   }
-}
-
-// A command that meets a full disk fails in any number of ways. With this much room, it cannot have
-// filled the disk itself.
-void require_disk_room(const fs::path& folder) {
-  if (fs::space(folder).available >= 2 * kConfinedDiskBytes) return;
-  throw std::runtime_error(
-      fmt::format("{} has less than {} MiB free; make room, or name another folder in TMPDIR",
-                  fs::temp_directory_path().string(), 2 * kConfinedDiskBytes >> 20U));
-}
-
-// A quota does not show in the free space.
-void require_quota(const fs::path& folder) {
-  constexpr off_t kBytesOfACompile = 8 << 20;
-  const int file = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  const int error = file < 0 || fallocate(file, 0, 0, kBytesOfACompile) != 0 ? errno : 0;
-  close(file);
-  if (error != EDQUOT && error != ENOSPC) return;
-  throw std::system_error(error, std::generic_category(), "cannot write in TMPDIR");
 }
 
 // The file in which the warden answers.
@@ -141,7 +118,7 @@ Sandbox::Sandbox(SandboxSettings settings) : settings_(std::move(settings)) {
   for_programs_ = view_for_programs();
   for (View* view : {&for_tools_, &for_programs_}) view->mounts = mount_options(*view, hidden);
 
-  require_disk_room(fs::temp_directory_path());
+  require_disk_room(fs::temp_directory_path(), kConfinedRoomBytes);
   try {
     const Cell cell(*this, "");
     Command command{.arguments = {"/bin/sh", "-c", ":"}, .folder = cell.build_folder()};
@@ -169,29 +146,12 @@ void Sandbox::require_unreadable() const {
 // Or a tool that is out of the sandbox's sight would fail every student.
 void Sandbox::try_toolchain() const {
   const Cell cell(*this, kProbeProgram);
-  const Built built =
-      build_program({.sources = {cell.source()}, .cell = &cell}, cell.build_folder());
-  std::string why;
-  if (built.succeeded()) {
-    Command command{.arguments = {built.file}, .folder = cell.build_folder()};
-    const fs::path file = command.folder / "record.json";
-    prepare_for_simulator(command, file);
-    command.environment[report::kCoresVariable] = "1";
-    const ProcessResult result = cell.run(command, command.folder);
-    const auto found = report::read_record(file).value_or(report::RunRecord{}).findings;
-    if (result.succeeded() && !found.empty() && !found[0].locations.empty() &&
-        found[0].locations[0].file == cell.source()) {
-      return;
-    }
-    why = result.succeeded() ? "addr2line gives no lines" : "it does not run: " + result.output;
-  } else {
-    why = built.findings[0].message;
-    for (const std::string& note : built.findings[0].notes) why += '\n' + note;
-  }
+  const auto why = probe_failure({.sources = {cell.source()}, .cell = &cell}, cell.build_folder());
+  if (!why) return;
   throw std::runtime_error(fmt::format(
       "a correct program fails in the sandbox: {}\nIt may use {} MiB of memory and run programs "
       "from TMPDIR; docs/sandbox.md lists the files that it sees.",
-      why, settings_.memory_bytes >> 20U));
+      *why, settings_.memory_bytes >> 20U));
 }
 
 Cell::Cell(const Sandbox& sandbox, std::string_view source_text)
@@ -253,14 +213,16 @@ ProcessResult Cell::run(Command& command, const fs::path& writable,
   outer.environment["PATH"] = view.search_path;
   if (!view.library_path.empty()) outer.environment["LD_LIBRARY_PATH"] = view.library_path;
 
-  require_disk_room(writable);
+  require_disk_room(writable, kConfinedRoomBytes);
   if (user_ != 0) hand_over(writable, user_, user_);
   ProcessResult result = run_process(outer, stop);
   throw_if_interrupted();
   apply_report(report.content(), result);
   if (result.ending == Ending::too_much_output) return result;
   if (user_ != 0) hand_over(writable, geteuid(), user_);
-  if (fs::space(writable).available < kConfinedDiskBytes / 2) require_disk_room(writable);
+  if (fs::space(writable).available < kConfinedDiskBytes / 2) {
+    require_disk_room(writable, kConfinedRoomBytes);
+  }
   if (!result.succeeded()) require_quota(folder_);
   return result;
 }
@@ -277,6 +239,20 @@ std::string Cell::without_paths(std::string text) const {
     text = rest + text.substr(from);
   }
   return text;
+}
+
+ProcessResult run_in(const Cell* cell, Command& command, const fs::path& writable,
+                     const std::stop_token& stop) {
+  if (cell != nullptr) return cell->run(command, writable, stop);
+  require_disk_room(writable);
+  ProcessResult result = run_process(command, stop);
+  if (result.ending == Ending::too_much_output) return result;
+  require_disk_room(writable);
+  if (!result.succeeded()) require_quota(writable);
+  if (result.ending == Ending::signalled && (result.code == SIGKILL || result.code == SIGTERM)) {
+    throw std::runtime_error(ended_from_outside(result.code));
+  }
+  return result;
 }
 
 }  // namespace clinic::grader

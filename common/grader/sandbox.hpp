@@ -76,4 +76,9 @@ class Cell {
   unsigned user_ = 0;  // In a platform's container, the user and group that its commands run as.
 };
 
+// Runs the command in the cell or, if that is null, unconfined. Either way, it throws
+// std::runtime_error if the command lacked disk space or was ended from outside.
+ProcessResult run_in(const Cell* cell, Command& command, const std::filesystem::path& writable,
+                     const std::stop_token& stop);
+
 }  // namespace clinic::grader

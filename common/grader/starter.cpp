@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "grader/process.hpp"
 #include "report/text.hpp"
 
 namespace clinic::grader {
@@ -38,15 +37,13 @@ std::filesystem::path patch_path(const Lesson& lesson) {
 
 std::string current_patch(const Lesson& lesson) {
   const std::string label = fmt::format("--label=lessons/{}/kernel.cu", lesson.name);
-  const ProcessResult diff =
-      run_process({.arguments = {"diff", "-U0", "--strip-trailing-cr", label, label,
-                                 lesson.student_file, solution_of(lesson)}});
-  if (diff.succeeded()) {
+  std::string patch =
+      diff(lesson.student_file, solution_of(lesson), {"-U0", "--strip-trailing-cr", label, label});
+  if (patch.empty()) {
     throw std::runtime_error(
         fmt::format("{} equals its solution, so it is no starter", lesson.student_file.string()));
   }
-  if (diff.ending != Ending::exited || diff.code != 1) throw std::runtime_error(diff.output);
-  return diff.output;
+  return patch;
 }
 
 }  // namespace clinic::grader

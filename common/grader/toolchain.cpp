@@ -9,9 +9,10 @@
 #include <stdexcept>
 
 #include "configured.hpp"
+#include "grader/cache.hpp"
+#include "grader/disk_room.hpp"
 #include "grader/files.hpp"
 #include "grader/installation.hpp"
-#include "grader/object_cache.hpp"
 #include "grader/process.hpp"
 #include "report/text.hpp"
 
@@ -47,20 +48,31 @@ std::string text_after(const std::string& text, std::string_view before, const c
   return text.substr(start, text.find_first_of(ends, start) - start);
 }
 
+std::string version_text(const fs::path& nvcc) {
+  return run_process({.arguments = {nvcc, "--version"}}).output;
+}
+
+// Such as "13.0".
+std::string release_in(const std::string& version) {
+  return text_after(version, "release ", ",\n");
+}
+
+bool fits_runtime(const std::string& release) {
+  return release.starts_with(fmt::format("{}.", installation().cuda_major_version));
+}
+
 fs::path fitting_nvcc(const Programs& candidates) {
-  const int wanted = installation().cuda_major_version;
   std::string others;
   for (const fs::path& nvcc : candidates) {
-    const std::string release =
-        text_after(run_process({.arguments = {nvcc, "--version"}}).output, "release ", ",\n");
-    if (release.starts_with(fmt::format("{}.", wanted))) return nvcc;
+    const std::string release = release_in(version_text(nvcc));
+    if (fits_runtime(release)) return nvcc;
     others += fmt::format("\n{} {}", nvcc.string(),
                           release.empty() ? "does not tell its version" : "is CUDA " + release);
   }
   throw std::runtime_error(fmt::format(
       "this package needs the nvcc of CUDA {}, and there is none on PATH or under CUDA_HOME{}\n"
       "{} says how to get it, or how to build for another version",
-      wanted, others, (installation().docs / "install.md").string()));
+      installation().cuda_major_version, others, (installation().docs / "install.md").string()));
 }
 
 // In nvcc's own folders, as its --verbose lists them; or else in the linker's.
@@ -85,6 +97,7 @@ std::string first_complaint(const ProcessResult& result) {
 
 Toolchain with_fitting_compiler(const fs::path& nvcc, const Programs& candidates) {
   const ScratchFolder scratch;
+  require_disk_room(scratch.path());
   write_file(scratch.path() / "probe.cpp", kHostProbe);
   const auto run = [&](std::vector<std::string> arguments) {
     return run_process({.arguments = std::move(arguments),
@@ -128,22 +141,21 @@ Toolchain search() {
     for (const fs::path& program : programs) machine += program.string() + file_identity(program);
   }
 
-  const fs::path memo = installation().state / "cache" / (digest(machine) + ".toolchain");
-  const auto lines = report::split_lines(report::read_file(memo).value_or(""));
-  if (lines.size() == 4 && lines[3] == digest(lines[0] + lines[1] + lines[2])) {
-    return {lines[0], lines[1], lines[2]};
-  }
+  const Cache cache = Cache::of_course();
+  const auto lines = report::split_lines(cache.load(machine).value_or(""));
+  if (lines.size() == 3) return {lines[0], lines[1], lines[2]};
   Toolchain found = with_fitting_compiler(fitting_nvcc(toolkits), compilers);
-  const std::string nvcc = found.nvcc;
-  const std::string compiler = found.host_compiler;
-  const std::string runtime = found.cuda_runtime;
-  try {
-    replace_file(memo, fmt::format("{}\n{}\n{}\n{}\n", nvcc, compiler, runtime,
-                                   digest(nvcc + compiler + runtime)));
-  } catch (const std::system_error&) {
-    return found;  // A cache is never needed.
-  }
+  cache.store(machine, fmt::format("{}\n{}\n{}\n", found.nvcc.string(),
+                                   found.host_compiler.string(), found.cuda_runtime.string()));
   return found;
+}
+
+[[noreturn]] void throw_tools_changed(const std::string& change) {
+  throw std::runtime_error(fmt::format(
+      "the compilers have changed: {}\n{}", change,
+      installation().is_installed
+          ? fmt::format("put the nvcc of CUDA {} first on PATH", installation().cuda_major_version)
+          : "remove build/ and run ./clinic; your lessons and progress are not in it"));
 }
 
 }  // namespace
@@ -154,6 +166,26 @@ const Toolchain& toolchain() {
           ? search()
           : Toolchain{configured::kNvcc, configured::kHostCompiler, configured::kCudaRuntime};
   return tools;
+}
+
+std::string toolkit_identity() {
+  std::string identity;
+  for (const fs::path& tool : {toolchain().nvcc, toolchain().host_compiler}) {
+    if (!fs::exists(tool)) throw_tools_changed(tool.string() + " is gone");
+    identity += file_identity(tool);
+  }
+  // nvcc may be a script that stays the same when the toolkit behind it changes.
+  const std::string version = version_text(toolchain().nvcc);
+  if (const std::string release = release_in(version); !fits_runtime(release)) {
+    throw_tools_changed(fmt::format("the simulator was built for CUDA {}, and {} {}",
+                                    installation().cuda_major_version, toolchain().nvcc.string(),
+                                    release.empty() ? "does not work" : "is CUDA " + release));
+  }
+  for (const char* name :
+       {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CPATH", "CPLUS_INCLUDE_PATH"}) {
+    identity += path_in_variable(name).string() + '\n';
+  }
+  return identity + version;
 }
 
 std::vector<fs::path> programs_on_path(const fs::path& name) {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "grader/build.hpp"
+#include "grader/cache.hpp"
 #include "grader/files.hpp"
 #include "grader/gpu.hpp"
 #include "grader/installation.hpp"
-#include "grader/object_cache.hpp"
+#include "grader/toolchain.hpp"
 #include "report/text.hpp"
 
 namespace clinic::grader {
@@ -45,6 +45,7 @@ std::string gpu_line(const report::Verdict& verdict, const GradeOptions& options
 
 // False if the machine's state may have decided it: a lack of time or memory, or a busy GPU.
 bool is_repeatable(const report::Verdict& verdict, const GradeOptions& options) {
+  if (!verdict.judged) return false;
   if (reached_gpu_stage(verdict, options) && find_gpu().gpu && !verdict.agreement) return false;
   return std::ranges::none_of(verdict.findings, [](const report::Finding& finding) {
     const bool in_source = !finding.locations.empty() && finding.locations.front().line > 0;
@@ -62,21 +63,22 @@ report::Verdict recall_or_grade(const Lesson& lesson, const fs::path& file,
   if (options.backend == Backend::gpu) return grade(lesson, file, options);
   const fs::path source = fs::absolute(file).lexically_normal();
   const std::string text = read_source(source);
-  const CacheEntry entry(installation().state / "cache",
+  const CacheEntry entry(Cache::of_course(),
                          grading_recipe(lesson, options) + source.string() + '\0' + text,
                          {installation().headers, source.parent_path()});
-  if (const auto stored = afresh ? std::nullopt : entry.load(); stored && !stored->empty()) {
-    report::Verdict verdict = report::verdict_from_json(stored->substr(stored->find('\n')));
+  if (const auto stored = afresh ? std::nullopt : entry.load(); stored && !stored->result.empty()) {
+    const std::string& kept = stored->result;
+    report::Verdict verdict = report::verdict_from_json(kept.substr(kept.find('\n')));
     verdict.title = lesson.title;
-    if (stored->starts_with(gpu_line(verdict, options))) return verdict;
+    if (kept.starts_with(gpu_line(verdict, options))) return verdict;
   }
 
   report::Verdict verdict = grade(lesson, file, options);
   if (report::read_file(source) != text) return verdict;  // It was edited meanwhile.
   const std::string json = report::to_json_text(verdict);
   const bool exact = json.find("\uFFFD") == std::string::npos;  // JSON's stand-in for bad UTF-8.
-  entry.store(exact && is_repeatable(verdict, options) ? gpu_line(verdict, options) + json : "",
-              verdict.inputs);
+  const bool keeps = exact && is_repeatable(verdict, options);
+  entry.store({keeps ? gpu_line(verdict, options) + json : "", verdict.inputs});
   return verdict;
 }
 

@@ -3,13 +3,10 @@
 // and each counter is a ratio to nvcc.
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
-#include <sys/resource.h>
 
-#include <chrono>
-
+#include "cost.hpp"
 #include "grader/files.hpp"
 #include "grader/installation.hpp"
-#include "grader/process.hpp"
 #include "grader/starter.hpp"
 #include "grader/toolchain.hpp"
 #include "report/text.hpp"
@@ -18,48 +15,23 @@ namespace {
 
 using namespace clinic;
 using namespace clinic::grader;
-
-double childrens_processor_seconds() {
-  rusage usage{};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         1e-6 * static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
-}
-
-// In seconds, summed over runs. Processor time depends less on what else the machine is doing.
-struct Cost {
-  double waited = 0;
-  double processor = 0;
-
-  // Returns this run's wait.
-  double add_run(std::vector<std::string> arguments, int status) {
-    const double before = childrens_processor_seconds();
-    const auto start = std::chrono::steady_clock::now();
-    const ProcessResult result = run_process({.arguments = std::move(arguments)});
-    const std::chrono::duration<double> wait = std::chrono::steady_clock::now() - start;
-    if (result.code != status) throw std::runtime_error(result.output);
-    processor += childrens_processor_seconds() - before;
-    waited += wait.count();
-    return wait.count();
-  }
-};
+using benchmarks::Cost;
 
 void verdict(benchmark::State& state, const Lesson& lesson, bool solved) {
   const ScratchFolder scratch;
   const std::filesystem::path file = scratch.path() / "kernel.cu";
-  const std::string launcher = CLINIC_BENCHMARKS "/../../clinic";
-  const std::vector<std::string> check{launcher, "check", lesson.name, "--file", file};
+  const Command check{{installation().command, "check", lesson.name, "--file", file}};
   std::string text =
       solved ? report::read_file(lesson.solution_file).value() : Starter(lesson).text();
   Cost compile;
   Cost edited;
   Cost unchanged;
   try {
-    Cost().add_run({check.front(), "--version"}, 0);  // It may have to build.
+    Cost().add_run({{installation().command, "--version"}}, 0);  // It may have to build.
     while (state.KeepRunning()) {
       write_file(file, text += "// An edit.\n");
-      compile.add_run({toolchain().nvcc, "-ccbin", toolchain().host_compiler, "-I",
-                       installation().headers, "-c", file, "-o", scratch.path() / "kernel.o"},
+      compile.add_run({{toolchain().nvcc, "-ccbin", toolchain().host_compiler, "-I",
+                        installation().headers, "-c", file, "-o", scratch.path() / "kernel.o"}},
                       0);
       state.SetIterationTime(edited.add_run(check, solved ? 0 : 1));
       unchanged.add_run(check, solved ? 0 : 1);

@@ -1,7 +1,8 @@
 #include "grader/build.hpp"
 
+#include "grader/cache.hpp"
+#include "grader/compile.hpp"
 #include "grader/files.hpp"
-#include "grader/object_cache.hpp"
 #include "grader/process.hpp"
 #include "support/text.hpp"
 
@@ -38,11 +39,11 @@ TEST_CASE("the cache gives an object back only while nothing that made it has ch
   const std::string rule =
       "a.o : " + testing::replaced(header, " ", "\\ ") + " \\\n    /dev/null\n";
   const auto entry = [&](const char* recipe) {
-    return CacheEntry(cache, recipe, {scratch.path()});
+    return CacheEntry(Cache(cache), recipe, {scratch.path()});
   };
   write_earlier(header, "16");
-  entry("recipe").store("object", prerequisites(rule));
-  REQUIRE(entry("recipe").load() == "object");
+  entry("recipe").store({"object", prerequisites(rule)});
+  REQUIRE(entry("recipe").load().value().result == "object");
 
   SUBCASE("another recipe") { CHECK_FALSE(entry("other").load()); }
   SUBCASE("a header changes, though its size and age do not") {
@@ -53,18 +54,49 @@ TEST_CASE("the cache gives an object back only while nothing that made it has ch
     write_file(scratch.path() / "tile.h", "32");
     CHECK_FALSE(entry("recipe").load());
   }
+  SUBCASE("a new header, beside the one that includes it, hides the old one") {
+    write_earlier(scratch.path() / "other/user.h", "");
+    entry("nested").store({"object", {scratch.path() / "other/user.h", header}});
+    REQUIRE(entry("nested").load());
+    write_file(scratch.path() / "other/tile.h", "32");
+    CHECK_FALSE(entry("nested").load());
+  }
   SUBCASE("a header is saved during the compile") {
     const CacheEntry slow = entry("slow");
     write_file(header, "32");
-    slow.store("object", prerequisites(rule));
+    slow.store({"object", prerequisites(rule)});
     CHECK_FALSE(entry("slow").load());
   }
   SUBCASE("the stored object is damaged") {
     for (const auto& file : fs::directory_iterator(cache)) {
-      if (file.path().extension() == ".object") fs::resize_file(file, file.file_size() - 1);
+      fs::resize_file(file, file.file_size() - 1);
     }
     CHECK_FALSE(entry("recipe").load());
   }
+}
+
+TEST_CASE("a full cache drops what was used longest ago, and no file but its own") {
+  const ScratchFolder scratch;
+  const Cache cache(scratch.path());
+  write_earlier(scratch.path() / "notes", "");
+  cache.store("used", "text");
+  cache.store("unused", "text");
+  for (const char* key : {"used", "unused"}) {
+    fs::last_write_time(scratch.path() / digest(key),
+                        fs::file_time_type::clock::now() - std::chrono::hours(2));
+  }
+  for (int i = 0; i < 4; ++i) {
+    const fs::path filler = scratch.path() / digest(std::to_string(i));
+    write_file(filler, "");
+    fs::resize_file(filler, Cache::kMostBytes / 4);
+    fs::last_write_time(filler, fs::file_time_type::clock::now() - std::chrono::hours(1));
+  }
+  CHECK(cache.load("used") == "text");
+  cache.store("new", "text");
+  CHECK(cache.load("used"));
+  CHECK(cache.load("new"));
+  CHECK_FALSE(cache.load("unused"));
+  CHECK(std::distance(fs::directory_iterator(scratch.path()), {}) == 5);
 }
 
 TEST_CASE("several sources build with their folders and definitions, and follow each change") {
@@ -111,4 +143,16 @@ TEST_CASE("the tools' errors become findings") {
 
   CHECK_MENTIONS(first_error("int f(int); int main() { return f(1); }").message, "`f(int)`");
   CHECK_MENTIONS(first_error(std::string("\xFF\xFEi\0n\0t\0", 8)).message, "UTF-16");
+}
+
+TEST_CASE("leaving out the special functions changes no source's meaning") {
+  const ScratchFolder project;
+  const auto compiles = [&](const char* text) {
+    const ScratchFolder scratch;
+    write_file(project.path() / "a.cu", text);
+    return compile(project.path() / "a.cu", {}, scratch.path()).succeeded();
+  };
+  CHECK(compiles("#include <cmath>\ndouble f() { return std::beta(1.0, 2.0); }\n"));
+  write_file(project.path() / "open.h", "using namespace std;\n");
+  CHECK_FALSE(compiles("#include \"open.h\"\nint beta;\nint f() { return beta; }\n"));
 }

@@ -62,6 +62,13 @@ TEST_CASE("a process's children end with it") {
   CHECK(is_soon_gone(result.output));
 }
 
+TEST_CASE("a file that cannot be replaced leaves no part behind") {
+  const ScratchFolder folder;
+  replace_file(folder.path() / "taken/file", "");
+  CHECK_THROWS_AS(replace_file(folder.path() / "taken", "text"), std::system_error);
+  CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 1);
+}
+
 TEST_CASE("a process can be cancelled") {
   std::stop_source stop;
   stop.request_stop();

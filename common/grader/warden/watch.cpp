@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
-#include <cstring>
 #include <ctime>
 #include <filesystem>
 #include <fstream>
@@ -63,8 +62,7 @@ bool is_too_full(const char* folder, std::size_t most_bytes) {
 }
 
 [[noreturn]] void throw_killed(int signal) {
-  throw std::runtime_error(std::string("a process was ended from outside (") + strsignal(signal) +
-                           "), as happens when the machine runs out of memory or shuts down");
+  throw std::runtime_error(grader::ended_from_outside(signal));
 }
 
 class Family {
