@@ -209,11 +209,6 @@ std::size_t collect(const Pipe& pipe, int milliseconds, std::string& kept) {
 
 }  // namespace
 
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 ProcessResult run_process(const Command& command, const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
   const Limits& limits = command.limits;

@@ -12,11 +12,11 @@
 #include <vector>
 
 #include "grader/interrupts.hpp"
+#include "report/cores.hpp"
 
 namespace clinic::grader {
 
-// The cores that this process may run on, which a scheduler or `taskset` may have narrowed.
-int usable_cores();
+using report::usable_cores;
 
 struct Limits {
   // Processor time, so that a busy machine does not change a verdict. A child that only waits is
