@@ -21,6 +21,20 @@ std::string in_decimal(const std::string& text) {
   return std::to_string(number);
 }
 
+template <typename Options>
+void add_marking_options(CLI::App& command, Options& options, const std::string& home_of_seed) {
+  command
+      .add_option("--lessons", options.lessons, "Such as 01-12,14; else the marks file's, or all")
+      ->type_name("LIST");
+  command.add_option("--marks", options.marks, "Lessons, weights and credit, in YAML")
+      ->type_name("FILE");
+  command
+      .add_option("--seed", options.seed,
+                  "For the inputs; else random, and kept in " + home_of_seed)
+      ->type_name("N")
+      ->transform(in_decimal);
+}
+
 void add_grade(Commands& commands) {
   auto [command, options] =
       commands.add<ClassOptions>("grade", "Grade a class's folder or zip", grade_class);
@@ -29,16 +43,9 @@ void add_grade(Commands& commands) {
   command->add_option("--out", options.out, "The results' folder; a rerun resumes there")
       ->type_name("DIR")
       ->required();
-  command
-      ->add_option("--lessons", options.lessons, "Such as 01-12,14; else the marks file's, or all")
-      ->type_name("LIST");
-  command->add_option("--marks", options.marks, "Lessons, weights and credit, in YAML")
-      ->type_name("FILE");
+  add_marking_options(*command, options, "DIR");
   command->add_option("--worksheet", options.worksheet, "Moodle's grading worksheet, to fill in")
       ->type_name("CSV");
-  command->add_option("--seed", options.seed, "For the inputs; else random, and kept in DIR")
-      ->type_name("N")
-      ->transform(in_decimal);
   const auto workers = CLI::Range(1, kMostWorkers).description("");
   command->add_option("--jobs", options.jobs, "Files at a time; else one for each core")
       ->type_name("N")
@@ -71,14 +78,7 @@ void add_gradescope(Commands& commands) {
   auto [command, options] =
       commands.add<GradescopeOptions>("gradescope", "Build a Gradescope autograder", gradescope);
   command->add_option("--out", options.out, "The zip to upload")->type_name("ZIP")->required();
-  command
-      ->add_option("--lessons", options.lessons, "Such as 01-12,14; else the marks file's, or all")
-      ->type_name("LIST");
-  command->add_option("--marks", options.marks, "Lessons, weights and credit, in YAML")
-      ->type_name("FILE");
-  command->add_option("--seed", options.seed, "For the inputs; else random, and kept in ZIP")
-      ->type_name("N")
-      ->transform(in_decimal);
+  add_marking_options(*command, options, "ZIP");
   command->add_option("--minutes", options.minutes, "The time-out set on Gradescope; else 10")
       ->type_name("N")
       ->transform(in_decimal)

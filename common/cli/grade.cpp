@@ -9,7 +9,9 @@
 #include "cli/command.hpp"
 #include "cli/grade_meter.hpp"
 #include "cli/grade_summary.hpp"
+#include "grader/classroom/capacity.hpp"
 #include "grader/classroom/grading_folder.hpp"
+#include "grader/classroom/reports.hpp"
 #include "grader/classroom/slurm.hpp"
 #include "grader/installation.hpp"
 #include "grader/process.hpp"
@@ -33,7 +35,6 @@ void check_class_options(const ClassOptions& options) {
   if (options.slurm_tasks && grader::programs_on_path("sbatch").empty()) {
     throw std::invalid_argument("--slurm needs sbatch; run this where you submit Slurm jobs");
   }
-  if (options.worksheet) classroom::check_worksheet(*options.worksheet);
 }
 
 Failures grade_here(const std::vector<Paper>& papers, const Results& results,
@@ -66,7 +67,7 @@ Failures grade_what_is_new(const classroom::Marking& marking, const Results& res
   try {
     if (options.slurm_tasks) return grade_on_cluster(papers, results, options, folder.state());
     return grade_here(papers, results, {fs::canonical(options.input), folder.path()},
-                      options.jobs.value_or(classroom::affordable_jobs()));
+                      options.jobs.value_or(classroom::affordable_jobs(grader::usable_cores())));
   } catch (const grader::Cancelled&) {
     fmt::print(stderr, "Stopped. Nothing graded is lost: the same command carries on.\n");
     throw;
@@ -79,21 +80,20 @@ int grade_class(const ClassOptions& options) {
   const std::vector<grader::Lesson> course = grader::load_lessons(grader::installation().course);
   const classroom::Scheme scheme = classroom::load_scheme(course, options.marks, options.lessons);
   check_class_options(options);
+  std::optional<classroom::Worksheet> worksheet;
+  if (options.worksheet) worksheet.emplace(*options.worksheet);
   const classroom::GradingFolder folder(options.out);
-  const classroom::Roster roster = classroom::collect(
-      options.input, course, scheme.lessons, Results::texts_in(folder.state()), folder.path());
+  const classroom::Roster roster =
+      classroom::collect(options.input, course, scheme.lessons, Results::texts_in(folder.state()));
   const Results results(folder.state(), folder.settle_seed(options.seed), scheme.lessons);
   const classroom::Marking marking(scheme, roster, results);
   const Failures failures = grade_what_is_new(marking, results, options, folder);
 
   const classroom::Gradebook book = marking.gradebook(failures);
   const std::vector<std::string> remarks = classroom::write_reports(
-      book, std::bind_front(&classroom::Marking::work, &marking), options.worksheet, folder.path());
+      book, std::bind_front(&classroom::Marking::work, &marking), worksheet, folder.path());
   fmt::print("{}", class_summary(book, failures, remarks, options.out));
-  for (std::size_t student = 0; student < book.marks.size(); ++student) {
-    if (!book.score(student)) return kNotJudged;
-  }
-  return kPassed;
+  return book.scores().size() == book.marks.size() ? kPassed : kNotJudged;
 }
 
 int grade_share(const ShareOptions& options) {
@@ -102,8 +102,8 @@ int grade_share(const ShareOptions& options) {
   const std::vector<Paper> papers = classroom::read_share(options.share, course, results);
   // A cluster need not confine a task to the cores that it was given.
   const char* given = std::getenv("SLURM_CPUS_ON_NODE");
-  const int jobs =
-      std::clamp(given != nullptr ? std::atoi(given) : 1, 1, classroom::affordable_jobs());
+  const int jobs = std::clamp(given != nullptr ? std::atoi(given) : 1, 1,
+                              classroom::affordable_jobs(grader::usable_cores()));
   const Failures failures =
       grade_here(papers, results, {options.input, fs::path(options.state).parent_path()}, jobs);
   for (const auto& [key, why] : failures) fmt::print(stderr, "{}\n", report::printable(why));

@@ -37,20 +37,13 @@ std::string summary_list(std::string_view heading, const std::vector<std::string
 }
 
 std::string class_totals(const classroom::Gradebook& book) {
-  double sum = 0;
-  std::size_t complete = 0;
-  for (std::size_t student = 0; student < book.marks.size(); ++student) {
-    sum += book.score(student).value_or(0);
-    complete += book.score(student) ? 1 : 0;
-  }
   std::string text = fmt::format("{}: {}, {}.", book.assignment,
                                  report::quantity(book.marks.size(), "student", "students"),
                                  report::quantity(book.lessons.size(), "lesson", "lessons"));
-  if (complete > 0) {
-    text += fmt::format(" The mean is {:.1f} of {}.", sum / static_cast<double>(complete),
-                        classroom::decimal(book.max_score()));
+  if (const auto mean = book.mean()) {
+    text += fmt::format(" The mean is {:.1f} of {}.", *mean, classroom::decimal(book.max_score()));
   }
-  if (const std::size_t open = book.marks.size() - complete; open > 0) {
+  if (const std::size_t open = book.marks.size() - book.scores().size(); open > 0) {
     text +=
         fmt::format(" {} no total yet.", report::quantity(open, "student has", "students have"));
   }

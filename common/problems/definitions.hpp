@@ -1,4 +1,4 @@
-// The problems' definitions, and the arithmetic that they share.
+// The problems' definitions, and what they share.
 #pragma once
 
 #include <cmath>
@@ -19,6 +19,27 @@ Problem compound_device_problem();
 Problem returns_program_problem();
 Problem gram_problem();
 Problem gram_device_problem();
+
+// The awkward shapes of a problem with two extents: 1x1, `primes`, one less and one more than tiles
+// of 10, 16 and 32, both ways round, and then its `own`.
+inline std::vector<Shape> matrix_shapes(const Shape& primes, const std::vector<Shape>& own,
+                                        bool tall_first = false) {
+  std::vector<Shape> shapes{{1, 1}, primes};
+  const int lean = tall_first ? 1 : -1;
+  for (const int tile : {10, 16, 32}) {
+    shapes.insert(shapes.end(), {{tile + lean, tile - lean}, {tile - lean, tile + lean}});
+  }
+  shapes.insert(shapes.end(), own.begin(), own.end());
+  return shapes;
+}
+
+// The same problem, for a function that takes device pointers.
+inline Problem on_device(Problem problem, std::string_view name, std::string_view signature) {
+  problem.name = name;
+  problem.entry = Entry::device_function;
+  problem.signature = signature;
+  return problem;
+}
 
 // The relative error of one rounding.
 inline constexpr double kFloatRounding = 0x1p-24;

@@ -73,18 +73,7 @@ Problem gram_problem() {
       .name = "gram",
       .signature = "void gram(const cuDoubleComplex* a, cuDoubleComplex* c, int rows, int cols)",
       .size_form = "ROWSxCOLS",
-      .awkward_shapes = {{1, 1},
-                         {13, 7},
-                         {9, 11},
-                         {11, 9},
-                         {15, 17},
-                         {17, 15},
-                         {31, 33},
-                         {33, 31},
-                         {64, 32},
-                         {4099, 5},
-                         {3, 67},
-                         {131, 65}},
+      .awkward_shapes = matrix_shapes({13, 7}, {{64, 32}, {4099, 5}, {3, 67}, {131, 65}}),
       // Four times a plain kernel's count, yet short of one that runs its loop 16 times too long.
       .instructions_per_step = 1.5,
       .cost = gram_cost,
@@ -96,13 +85,9 @@ Problem gram_problem() {
 }
 
 Problem gram_device_problem() {
-  Problem problem = gram_problem();
-  problem.name = "gram_device";
-  problem.entry = Entry::device_function;
-  problem.signature =
-      "void gram(const cuDoubleComplex* a, cuDoubleComplex* c, int rows, int cols, "
-      "void* workspace, size_t workspace_bytes, cudaStream_t stream)";
-  return problem;
+  return on_device(gram_problem(), "gram_device",
+                   "void gram(const cuDoubleComplex* a, cuDoubleComplex* c, int rows, int cols, "
+                   "void* workspace, size_t workspace_bytes, cudaStream_t stream)");
 }
 
 }  // namespace clinic::problems

@@ -65,12 +65,10 @@ Problem matmul_problem() {
 }
 
 Problem matmul_device_problem() {
-  Problem problem = matmul_problem();
-  problem.name = "matmul_device";
-  problem.entry = Entry::device_function;
-  problem.signature =
-      "void matmul(const float* a, const float* b, float* c, int m, int n, int k, "
-      "void* workspace, size_t workspace_bytes, cudaStream_t stream)";
+  Problem problem =
+      on_device(matmul_problem(), "matmul_device",
+                "void matmul(const float* a, const float* b, float* c, int m, int n, int k, "
+                "void* workspace, size_t workspace_bytes, cudaStream_t stream)");
   // Rows that are whole 16-byte pieces, in tiles that are not whole.
   problem.awkward_shapes.insert(problem.awkward_shapes.end() - 1, {{133, 140, 36}, {5, 4, 4}});
   return problem;

@@ -1,6 +1,7 @@
 #include "problems/problem.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -8,6 +9,7 @@
 #include <utility>
 
 #include "problems/definitions.hpp"
+#include "problems/program_files.hpp"
 
 namespace clinic::problems {
 namespace {
@@ -40,6 +42,12 @@ const Problem& problem_named(std::string_view name) {
   throw std::invalid_argument(fmt::format("no problem is called `{}`; there are:{}", name, known));
 }
 
+std::string_view required_word(const Problem& problem) {
+  if (problem.entry == Entry::program) return kSizesFile;
+  const std::string_view start = problem.signature.substr(0, problem.signature.find('('));
+  return start.substr(start.rfind(' ') + 1);
+}
+
 Shape parse_shape(const Problem& problem, std::string_view text) {
   Shape shape;
   bool valid = true;
@@ -59,11 +67,7 @@ Shape parse_shape(const Problem& problem, std::string_view text) {
   return shape;
 }
 
-std::string to_string(const Shape& shape) {
-  std::string text;
-  for (const int extent : shape) text += fmt::format("{}{}", text.empty() ? "" : "x", extent);
-  return text;
-}
+std::string to_string(const Shape& shape) { return fmt::format("{}", fmt::join(shape, "x")); }
 
 void require_gradable(const Problem& problem, const Shape& shape) {
   const Cost cost = problem.cost(shape);

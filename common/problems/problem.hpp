@@ -63,6 +63,9 @@ const std::vector<Problem>& all_problems();
 // Throws std::invalid_argument, naming the known problems, if there is none of that name.
 const Problem& problem_named(std::string_view name);
 
+// What the source of any answer holds: the function's name, or a file that the program must read.
+std::string_view required_word(const Problem& problem);
+
 // Reads "100x48". Throws std::invalid_argument unless it has the problem's form.
 Shape parse_shape(const Problem& problem, std::string_view text);
 std::string to_string(const Shape& shape);

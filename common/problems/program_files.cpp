@@ -59,7 +59,7 @@ report::Finding malformed(std::string message) {
 
 InputFiles plain_files(const Shape& shape, const std::vector<Array>& inputs) {
   InputFiles files;
-  std::string& sizes = files.content["SZ.dat"] = to_string(shape) + '\n';
+  std::string& sizes = files.content[kSizesFile] = to_string(shape) + '\n';
   std::ranges::replace(sizes, 'x', ' ');
   for (const Array& input : inputs) {
     std::string& text = files.content[input.name];

@@ -1,4 +1,4 @@
-// The text files of a problem that is a whole program: SZ.dat holds the shape, and each array has
+// The text files of a problem that is a whole program: one holds the shape, and each array has
 // a file of its own name.
 #pragma once
 
@@ -12,6 +12,8 @@
 #include "report/finding.hpp"
 
 namespace clinic::problems {
+
+inline constexpr const char* kSizesFile = "SZ.dat";
 
 struct InputFiles {
   std::map<std::string, std::string> content;  // By file name.

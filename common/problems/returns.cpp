@@ -101,12 +101,10 @@ Problem compound_problem() {
 }
 
 Problem compound_device_problem() {
-  Problem problem = compound_problem();
-  problem.name = "compound_device";
-  problem.entry = Entry::device_function;
-  problem.signature =
-      "void compound(const float* returns, float* total, size_t n, void* workspace, "
-      "size_t workspace_bytes, cudaStream_t stream)";
+  Problem problem =
+      on_device(compound_problem(), "compound_device",
+                "void compound(const float* returns, float* total, size_t n, void* workspace, "
+                "size_t workspace_bytes, cudaStream_t stream)");
   // Tiles are much larger where speed matters.
   problem.awkward_shapes.insert(problem.awkward_shapes.end(), {{8190}, {16384}, {65537}});
   problem.suits_one_block = false;
@@ -118,17 +116,7 @@ Problem returns_program_problem() {
           .entry = Entry::program,
           .signature = "int main()",
           .size_form = "NxK",
-          .awkward_shapes = {{1, 1},
-                             {7, 13},
-                             {9, 11},
-                             {11, 9},
-                             {15, 17},
-                             {17, 15},
-                             {31, 33},
-                             {33, 31},
-                             {16, 32},
-                             {2, 1031},
-                             {67, 2}},
+          .awkward_shapes = matrix_shapes({7, 13}, {{16, 32}, {2, 1031}, {67, 2}}),
           .instructions_per_step = 8,
           .cost = program_cost,
           .inputs = program_inputs,

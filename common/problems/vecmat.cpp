@@ -58,18 +58,8 @@ Problem vecmat_problem() {
   return {.name = "vecmat",
           .signature = "void vecmat(const float* x, const float* b, float* y, int rows, int cols)",
           .size_form = "ROWSxCOLS",
-          .awkward_shapes = {{1, 1},
-                             {13, 7},
-                             {11, 9},
-                             {9, 11},
-                             {17, 15},
-                             {15, 17},
-                             {33, 31},
-                             {31, 33},
-                             {256, 32},
-                             {2053, 3},
-                             {2, 2053},
-                             {263, 257}},
+          .awkward_shapes = matrix_shapes({13, 7}, {{256, 32}, {2053, 3}, {2, 2053}, {263, 257}},
+                                          /*tall_first=*/true),
           .instructions_per_step = 32,
           .cost =
               [](const Shape& shape) {
@@ -81,12 +71,10 @@ Problem vecmat_problem() {
 }
 
 Problem vecmat_device_problem() {
-  Problem problem = vecmat_problem();
-  problem.name = "vecmat_device";
-  problem.entry = Entry::device_function;
-  problem.signature =
-      "void vecmat(const float* x, const float* b, float* y, int rows, int cols, "
-      "void* workspace, size_t workspace_bytes, cudaStream_t stream)";
+  Problem problem =
+      on_device(vecmat_problem(), "vecmat_device",
+                "void vecmat(const float* x, const float* b, float* y, int rows, int cols, "
+                "void* workspace, size_t workspace_bytes, cudaStream_t stream)");
   // Wide loads must also cope with rows that are a multiple of 8 bytes, but not of 16.
   problem.awkward_shapes.insert(problem.awkward_shapes.end() - 1, {{1031, 6}, {37, 134}});
   return problem;

@@ -33,6 +33,17 @@ std::string as_prose(std::string_view message) {
   return html;
 }
 
-std::string_view base_style() { return kBaseStyle; }
+std::string page_head(std::string_view title, std::string_view style, Scripts scripts) {
+  return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'{}">
+<title>{}</title>
+<style>{}{}</style>
+)",
+                     scripts == Scripts::its_own ? "; script-src 'unsafe-inline'" : "",
+                     as_text(title), kBaseStyle, style);
+}
 
 }  // namespace clinic::report

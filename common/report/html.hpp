@@ -1,6 +1,7 @@
-// Users' text inside HTML and SVG.
+// Users' text inside HTML and SVG, and the start of a page.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -14,7 +15,10 @@ std::string as_text(std::string_view line);
 // As that, and what the message has between backticks becomes code.
 std::string as_prose(std::string_view message);
 
-// The colours and the type that all our pages have.
-std::string_view base_style();
+enum class Scripts : std::uint8_t { none, its_own };
+
+// A page up to its body. It may load nothing. `style` follows the colours and the type that all our
+// pages have.
+std::string page_head(std::string_view title, std::string_view style, Scripts scripts);
 
 }  // namespace clinic::report

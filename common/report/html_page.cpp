@@ -163,15 +163,7 @@ std::string to_html_page(const Verdict& verdict, const Trace& trace) {
   std::string result = verdict.passed() ? "passed" : "failed";
   if (!verdict.judged) result = "not judged";
   return fmt::format(
-      R"(<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>{lesson}: {result}</title>
-<style>{base}{style}</style>
-<header>
+      R"({head}<header>
 <h1>{title} <small>{lesson}: {result}</small></h1>
 <ol id="stages">{stages}</ol>
 {findings}</header>
@@ -186,7 +178,8 @@ std::string to_html_page(const Verdict& verdict, const Trace& trace) {
 </html>
 )",
       fmt::arg("lesson", as_text(verdict.lesson)), fmt::arg("title", as_text(verdict.title)),
-      fmt::arg("result", result), fmt::arg("base", kBaseStyle), fmt::arg("style", kPageStyle),
+      fmt::arg("result", result),
+      fmt::arg("head", page_head(verdict.lesson + ": " + result, kPageStyle, Scripts::its_own)),
       fmt::arg("stages", stages_of(verdict)), fmt::arg("findings", sources.summary()),
       fmt::arg("notice", trace_notice(trace)),
       fmt::arg("output", verdict.output.empty() ? ""

@@ -9,7 +9,6 @@
 namespace clinic::report {
 namespace {
 
-constexpr std::size_t kTableColumns = 80;
 constexpr const char* kTableHead =
     "                     ------ global memory ------  -- shared memory --\n"
     " line  instructions  requests  sectors  (fewest)  requests  conflicts  divergent\n";
@@ -86,7 +85,7 @@ std::string lines_of(const KernelCounters& kernel, const Terminal& terminal) {
     const auto index = static_cast<std::size_t>(line.line) - 1;
     std::string code = index < source.size() ? printable(source[index]) : "";
     code.erase(0, code.find_first_not_of(' '));
-    text += fmt::format("{:>5}  {}\n", line.line, cut_to(kTableColumns - 7, code));
+    text += fmt::format("{:>5}  {}\n", line.line, cut_to(Terminal::kColumns - 7, code));
     text += figures_of(line);
   }
   return text;
@@ -98,8 +97,8 @@ std::string profile_tables(const std::vector<KernelCounters>& kernels, const Ter
   std::string text;
   for (const KernelCounters& kernel : kernels) {
     const bool has_namesake = std::ranges::count(kernels, kernel.name, &KernelCounters::name) > 1;
-    text +=
-        cut_to(kTableColumns, "kernel " + printable(has_namesake ? kernel.signature : kernel.name));
+    text += cut_to(Terminal::kColumns,
+                   "kernel " + printable(has_namesake ? kernel.signature : kernel.name));
     text += '\n' + totals_of(kernel) + lines_of(kernel, terminal) + '\n';
   }
   return text.empty() ? text : text + kTableKey + '\n';

@@ -9,6 +9,8 @@
 
 namespace clinic::report {
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";  // UTF-8's.
+
 // Nothing unless it is a regular file that can be read.
 std::optional<std::string> read_file(const std::filesystem::path& path);
 

@@ -6,6 +6,7 @@
 
 #include "grader/classroom/archive.hpp"
 #include "grader/classroom/roster.hpp"
+#include "grader/classroom/roster_store.hpp"
 #include "grader/files.hpp"
 #include "report/text.hpp"
 #include "support/text.hpp"
@@ -22,11 +23,12 @@ inline Uploads under(const std::string& prefix, Uploads files) {
 struct Intake {
   grader::ScratchFolder scratch;
   std::filesystem::path store = scratch.path() / "store";
-  std::vector<grader::Lesson> lessons{{"01_copy_direction"},
-                                      {"03_sizeof_pointer"},
-                                      {"14_missing_sync"},
-                                      {"19_scan"},
-                                      {"31_single_pass_scan"}};
+  const problems::Problem* add = &problems::problem_named("matrix_add");
+  std::vector<grader::Lesson> lessons{{"01_copy_direction", "", add},
+                                      {"03_sizeof_pointer", "", add},
+                                      {"14_missing_sync", "", add},
+                                      {"19_scan", "", add},
+                                      {"31_single_pass_scan", "", add}};
   std::vector<grader::Lesson> wanted{lessons[0], lessons[1], lessons[2]};
   classroom::Roster roster;
   int made = 0;

@@ -39,7 +39,7 @@ class WrittenReports {
     if (worksheet) grader::write_file(sheet, *worksheet);
     return write_reports(
         book, [&](std::size_t, std::size_t) { return every_work; },
-        worksheet ? std::optional(sheet) : std::nullopt, folder());
+        worksheet ? std::optional<classroom::Worksheet>(sheet) : std::nullopt, folder());
   }
 
   [[nodiscard]] std::filesystem::path folder() const { return scratch_.path() / "out"; }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "classroom/marked_class.hpp"
+#include "grader/classroom/feedback_page.hpp"
 #include "grader/classroom/page_parts.hpp"
 #include "support/text.hpp"
 

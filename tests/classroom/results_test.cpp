@@ -17,6 +17,7 @@ TEST_CASE("a verdict is found again only whole, and only for the same text, seed
   const Results results(folder.path(), 1, lessons);
   results.store(paper, grader::blank_verdict());
   CHECK(results.load(paper));
+  CHECK(results.has(paper));
   CHECK(results.count_stored({paper, {lessons.data(), "b"}}) == 1);
   CHECK_FALSE(Results(folder.path(), 2, lessons).load(paper));
   testing::add_sample_lesson(folder.path(), "01_first",
@@ -30,6 +31,7 @@ TEST_CASE("a verdict is found again only whole, and only for the same text, seed
     REQUIRE_FALSE(results.load(paper));
     grader::write_file(entry, std::string(whole).replace(at, 1, "#"));
     REQUIRE_FALSE(results.load(paper));
+    REQUIRE_FALSE(results.has(paper));
   }
 }
 

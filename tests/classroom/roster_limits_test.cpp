@@ -1,6 +1,8 @@
 #include <sys/stat.h>
 
 #include "classroom/handing_in.hpp"
+#include "grader/classroom/grading_folder.hpp"
+#include "grader/classroom/results.hpp"
 #include "grader/process.hpp"
 
 namespace clinic::testing {
@@ -94,14 +96,15 @@ TEST_CASE_FIXTURE(Intake, "input that is no class is refused, with its cause") {
 
 TEST_CASE_FIXTURE(Intake,
                   "the output is no student, and a store that fails is no student's fault") {
-  const auto folder = as_folder({{"a/x.zip", classroom::zip_bytes({{"03.cu", "a"}})}, {"out/x/"}});
-  store = folder / "out/store";
+  const auto folder = as_folder({{"a/x.zip", classroom::zip_bytes({{"03.cu", "a"}})}});
+  const classroom::GradingFolder out(folder / "out");
+  create_directory(out.path() / "x");
+  store = classroom::Results::texts_in(out.state());
   for (int run = 0; run < 2; ++run) {
-    roster = classroom::collect(folder, lessons, wanted, store, folder / "out");
+    roster = classroom::collect(folder, lessons, wanted, store);
     CHECK(summary() == "a: 03=a");
   }
-  CHECK_THROWS_WITH(classroom::collect(folder, lessons, wanted, store, folder),
-                    doctest::Contains("a folder of their own"));
+  CHECK_THROWS_WITH(read(out.path()), doctest::Contains("a folder of their own"));
   store = folder / "a/x.zip/store";
   CHECK_THROWS_AS(read(folder), std::system_error);
 }

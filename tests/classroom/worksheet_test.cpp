@@ -74,10 +74,9 @@ TEST_CASE("a worksheet that cannot be filled in with certainty is refused, with 
   const auto file = scratch.path() / "sheet.csv";
   const auto refuses = [&](const std::string& sheet, const char* cause) {
     grader::write_file(file, sheet);
-    CHECK_THROWS_WITH(classroom::check_worksheet(file), doctest::Contains(cause));
+    CHECK_THROWS_WITH(classroom::Worksheet{file}, doctest::Contains(cause));
   };
-  CHECK_THROWS_WITH(classroom::check_worksheet(file),
-                    doctest::Contains("sheet.csv: it is not a file"));
+  CHECK_THROWS_WITH(classroom::Worksheet{file}, doctest::Contains("sheet.csv: it is not a file"));
   refuses("", "no participants");
   refuses(std::string("PK\3\4\0", 5), "CSV UTF-8");
   refuses(english() + "\"open", "quote on line 7");

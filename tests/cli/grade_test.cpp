@@ -95,5 +95,34 @@ TEST_CASE_FIXTURE(SmallClass, "grade refuses what it cannot do safely, and keeps
   CHECK_MENTIONS(run(2, "$GRADE --seed 11"), "with the seed 10;");
 }
 
+TEST_CASE_FIXTURE(SmallClass, "what submit packs is graded from Moodle's zip into its worksheet") {
+  grader::write_file(folder.path() / "course/lessons/01_first/kernel.cu", kRightAdd);
+  grader::write_file(folder.path() / "sheet.csv",
+                     "Identifier,Full name,Grade,Maximum Grade,Open\n"
+                     "Participant 5,Ada,,60.00,Yes\nParticipant 6,Bo,,60.00,Yes\n");
+  run(0,
+      "clinic submit --out Ada_5_assignsubmission_file/work.zip && cmake -E tar cf moodle.zip "
+      "--format=zip Ada_5_*");
+  CHECK_MENTIONS(run(2, "clinic grade moodle.zip --out out --worksheet moodle.zip"),
+                 "cannot fill in the worksheet");
+  run(1, "test -e out");
+  CHECK_MENTIONS(run(0, "clinic grade moodle.zip --out out --worksheet sheet.csv"), "(Bo)");
+  CHECK(scores() == "Ada=10 ");
+  CHECK(text_of("out/moodle.csv") == replaced(text_of("sheet.csv"), "Ada,", "Ada,30"));
+}
+
+TEST_CASE_FIXTURE(SmallClass, "a job on another cluster is awaited and cancelled there") {
+  hand_in("ada", kRightAdd);
+  run(0, R"(mkdir bin; for tool in sbatch squeue scancel; do
+              printf '#!/bin/sh\necho "$*" >%s.called\n' $tool >bin/$tool; done; chmod +x bin/*)");
+  for (const std::string grade :
+       {"SBATCH_CLUSTERS=near $GRADE --sbatch=--clusters=far", "$GRADE --sbatch=-M --sbatch=far",
+        "SBATCH_CLUSTERS=far $GRADE"}) {
+    run(3, "rm -f *.called; PATH=$PWD/bin:$PATH; " + grade + " --slurm 1");
+    CHECK_MENTIONS(text_of("squeue.called"), "--clusters=far");
+    CHECK_MENTIONS(text_of("scancel.called"), "--clusters=far");
+  }
+}
+
 }  // namespace
 }  // namespace clinic::testing

@@ -54,8 +54,7 @@ void sweep(const grader::Lesson& lesson, std::size_t sample, Tally& tally) {
   const grader::ScratchFolder scratch;
   const grader::Runner runner{.program = build_together(lesson, mutants, scratch.path()),
                               .host_seconds = grader::GradeOptions{}.host_seconds};
-  const std::vector<grader::Trial> trials =
-      grader::plan_trials(*lesson.problem, lesson.size, problems::kDefaultSeed, lesson.more_sizes);
+  const std::vector<grader::Trial> trials = grader::plan_lesson(lesson, {});
   for (std::size_t i = 0; i < mutants.size(); ++i) {
     const Mutant& mutant = mutants[i];
     setenv(kMutantVariable, std::to_string(i).c_str(), 1);

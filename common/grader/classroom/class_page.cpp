@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <numeric>
 #include <set>
 #include <span>
 
@@ -52,22 +51,17 @@ class ClassPage {
       : book_(book), pages_(pages) {}
 
   [[nodiscard]] std::string summary() const {
-    std::vector<double> totals;
-    for (std::size_t student = 0; student < pages_.size(); ++student) {
-      if (const auto score = book_.score(student)) totals.push_back(*score);
-    }
+    const std::vector<double> totals = book_.scores();
     std::string text = fmt::format(
         "{} · {} · {} points", report::quantity(pages_.size(), "student", "students"),
         report::quantity(book_.lessons.size(), "lesson", "lessons"), decimal(book_.max_score()));
     if (totals.empty()) return text;
-    std::ranges::sort(totals);
     const std::size_t count = totals.size();
     return text +
-           fmt::format(
-               " · median {} · mean {}{}",
-               decimal((totals[(count - 1) / 2] + totals[count / 2]) / 2),
-               decimal(std::reduce(totals.begin(), totals.end()) / static_cast<double>(count)),
-               count < pages_.size() ? fmt::format(", of the {} fully graded", count) : "");
+           fmt::format(" · median {} · mean {}{}",
+                       decimal((totals[(count - 1) / 2] + totals[count / 2]) / 2),
+                       decimal(book_.mean().value()),
+                       count < pages_.size() ? fmt::format(", of the {} fully graded", count) : "");
   }
 
   [[nodiscard]] std::string attention(const std::vector<std::string>& notices) const {
@@ -162,7 +156,7 @@ class ClassPage {
   [[nodiscard]] std::string lesson_link(std::size_t lesson) const {
     const std::string name = report::as_text(book_.lessons[lesson].name);
     return fmt::format(R"(<a href="#lesson-{0}" title="{0}">{1}</a>)", name,
-                       name.substr(0, name.find('_')));
+                       report::as_text(book_.lessons[lesson].number()));
   }
 
   // An item for each student who has any, with the lessons that share a reason together.

@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "report/text.hpp"
+
 namespace clinic::classroom {
 namespace {
 
@@ -44,7 +46,7 @@ CsvCell read_csv_cell(std::string_view text, char separator, std::size_t& at, st
 }  // namespace
 
 std::vector<CsvRow> read_csv(std::string_view text) {
-  std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  std::size_t at = text.starts_with(report::kByteOrderMark) ? report::kByteOrderMark.size() : 0;
   const char separator = csv_separator(text.substr(at));
   std::vector<CsvRow> rows;
   for (std::size_t line = 1; at < text.size(); ++line) {

@@ -124,7 +124,7 @@ std::string lesson_section(const Student& student, const MarkedLesson& lesson, c
 std::string total_markup(const Gradebook& book, std::size_t student) {
   const auto score = book.score(student);
   return fmt::format("<p class=\"total\"><b>{}</b> of {} points{}</p>\n{}",
-                     decimal(points_so_far(book.marks.at(student))), decimal(book.max_score()),
+                     decimal(book.points_so_far(student)), decimal(book.max_score()),
                      score ? "" : " so far",
                      score ? ""
                            : "<p class=\"notice\">This total is not final. A lesson marked ? has "

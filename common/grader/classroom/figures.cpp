@@ -38,10 +38,4 @@ std::string name_and_id(const Student& student) {
                                               : fmt::format("{} ({})", student.name, student.id));
 }
 
-double points_so_far(const std::vector<Mark>& marks) {
-  double total = 0;
-  for (const Mark& mark : marks) total += mark.state == State::not_graded ? 0 : mark.score;
-  return total;
-}
-
 }  // namespace clinic::classroom

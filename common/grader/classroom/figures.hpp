@@ -23,7 +23,4 @@ std::string outcome(const Mark& mark, const MarkedLesson& lesson);
 // "Ada Byron (17)", fit for a terminal.
 std::string name_and_id(const Student& student);
 
-// What the student's graded lessons add up to.
-double points_so_far(const std::vector<Mark>& marks);
-
 }  // namespace clinic::classroom

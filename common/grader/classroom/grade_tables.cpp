@@ -8,9 +8,6 @@
 namespace clinic::classroom {
 namespace {
 
-// Without it, Excel misreads every name that is not ASCII.
-constexpr std::string_view kUtf8Signature = "\xEF\xBB\xBF";
-
 // An apostrophe keeps a spreadsheet from running the text as a formula.
 std::string text_cell(std::string_view text) {
   const std::string shown = report::printable(text);
@@ -29,7 +26,7 @@ std::string total_cell(const Gradebook& book, std::size_t student) {
 }  // namespace
 
 std::string lessons_csv(const Gradebook& book) {
-  std::string text = fmt::format("{}Student,ID,Late,Score,Out of", kUtf8Signature);
+  std::string text = fmt::format("{}Student,ID,Late,Score,Out of", report::kByteOrderMark);
   for (const MarkedLesson& lesson : book.lessons) text += ',' + text_cell(lesson.name);
   text += "\r\n";
   for (std::size_t i = 0; i < book.marks.size(); ++i) {
@@ -46,7 +43,7 @@ std::string lessons_csv(const Gradebook& book) {
 
 std::string canvas_csv(const Gradebook& book) {
   constexpr std::string_view kPointsRow = "Points Possible";
-  std::string text = fmt::format("{}Student,ID,Section,{}\r\n{},,,{}\r\n", kUtf8Signature,
+  std::string text = fmt::format("{}Student,ID,Section,{}\r\n{},,,{}\r\n", report::kByteOrderMark,
                                  text_cell(book.assignment), kPointsRow, decimal(book.max_score()));
   for (std::size_t i = 0; i < book.marks.size(); ++i) {
     const Student& student = book.roster.students.at(i);

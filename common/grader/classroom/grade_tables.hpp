@@ -1,4 +1,5 @@
-// The marks as CSV. What is not graded is an empty cell.
+// The marks as CSV. What is not graded is an empty cell. Each file starts with a byte order mark,
+// without which Excel misreads every name that is not ASCII.
 #pragma once
 
 #include <string>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,8 @@ struct MarkedLesson {
   std::string name;
   std::string title;
   double max_score = 0;
+
+  [[nodiscard]] std::string number() const { return name.substr(0, name.find('_')); }
 };
 
 struct Gradebook {
@@ -43,6 +46,20 @@ struct Gradebook {
   [[nodiscard]] double max_score() const;
   // Nothing if one of the student's lessons is not graded.
   [[nodiscard]] std::optional<double> score(std::size_t student) const;
+  // What the student's graded lessons add up to.
+  [[nodiscard]] double points_so_far(std::size_t student) const;
+  // The scores of those who have one, from the lowest.
+  [[nodiscard]] std::vector<double> scores() const;
+  [[nodiscard]] std::optional<double> mean() const;
 };
+
+// A graded file. Findings in the student's own source name the file "kernel.cu".
+struct Work {
+  std::string source;
+  report::Verdict verdict;
+};
+
+// By the student's and the lesson's places. Called for one at a time, so that memory stays flat.
+using WorkLoader = std::function<std::optional<Work>(std::size_t student, std::size_t lesson)>;
 
 }  // namespace clinic::classroom

@@ -44,7 +44,7 @@ GradesJson student_json(const Gradebook& book, std::size_t place) {
           {"id", json_text_or_null(student.id)},
           {"late", student.late},
           {"score", json_score(book.score(place))},
-          {"points_so_far", json_score(points_so_far(book.marks[place]))},
+          {"points_so_far", json_score(book.points_so_far(place))},
           {"max_score", json_score(book.max_score())},
           {"lessons", std::move(lessons)}};
 }

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "grader/classroom/feedback_page.hpp"
 #include "grader/classroom/figures.hpp"
 #include "report/text.hpp"
 
@@ -42,7 +43,7 @@ nlohmann::json gradescope_test(const Gradebook& book, std::size_t place, const W
   }
   if (const auto work = load(0, place)) parts.push_back(plain_report(*work));
 
-  nlohmann::json test{{"number", lesson.name.substr(0, lesson.name.find('_'))},
+  nlohmann::json test{{"number", lesson.number()},
                       {"name", lesson.title},
                       {"output", fmt::format("{}", fmt::join(parts, "\n"))},
                       {"output_format", "text"}};
@@ -95,7 +96,7 @@ std::string gradescope_results(const Gradebook& book, const WorkLoader& load,
                      {"output_format", "text"},
                      {"visibility", "hidden"}});
   }
-  const nlohmann::json results{{"score", std::stod(decimal(points_so_far(book.marks.at(0))))},
+  const nlohmann::json results{{"score", std::stod(decimal(book.points_so_far(0)))},
                                {"output", notice},
                                {"output_format", "text"},  // The default is a kind of HTML.
                                {"tests", tests}};

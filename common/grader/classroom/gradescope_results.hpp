@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "grader/classroom/reports.hpp"
+#include "grader/classroom/gradebook.hpp"
 
 namespace clinic::classroom {
 

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "grader/classroom/results.hpp"
+#include "grader/classroom/roster.hpp"
 #include "grader/files.hpp"
 #include "report/text.hpp"
 
@@ -34,7 +35,7 @@ GradingFolder::GradingFolder(const std::filesystem::path& path)
   fs::create_directories(path_);
   fs::permissions(path_, fs::perms::owner_all);
   fs::create_directory(state());
-  lock_.reset(std::fopen((state() / "lock").c_str(), "we"));
+  lock_.reset(std::fopen((path_ / kGradingLock).c_str(), "we"));
   if (lock_ && flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) == 0) return;
   if (errno == EWOULDBLOCK) {
     throw std::runtime_error(
@@ -43,7 +44,7 @@ GradingFolder::GradingFolder(const std::filesystem::path& path)
   throw std::system_error(errno, std::generic_category(), "cannot lock " + path.string());
 }
 
-std::filesystem::path GradingFolder::state() const { return path_ / ".grading"; }
+std::filesystem::path GradingFolder::state() const { return (path_ / kGradingLock).parent_path(); }
 
 std::uint64_t GradingFolder::settle_seed(std::optional<std::uint64_t> wanted) const {
   const std::filesystem::path file = state() / "seed";

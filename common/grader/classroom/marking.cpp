@@ -54,7 +54,7 @@ Marking::Marking(const Scheme& scheme, const Roster& roster, const Results& resu
     : scheme_(&scheme), roster_(&roster), results_(&results) {
   for (std::size_t place = 0; place < scheme.lessons.size(); ++place) {
     const grader::Lesson& lesson = scheme.lessons[place];
-    starters_.push_back(report::plain_lines(grader::Starter(lesson).text()));
+    starters_.push_back(grader::Starter(lesson).text());
     stakes_.push_back({scheme.weights.at(place), scheme.credit, lesson.starter_stage,
                        input_bytes_of(lesson, results.seed())});
   }
@@ -75,7 +75,7 @@ std::optional<Paper> Marking::paper_of(std::size_t student, std::size_t lesson) 
 }
 
 bool Marking::is_untouched(const Paper& paper, std::size_t lesson) const {
-  return report::plain_lines(results_->text(paper)) == starters_[lesson];
+  return results_->text(paper) == starters_[lesson];
 }
 
 std::vector<Paper> Marking::ungraded() const {
@@ -85,7 +85,7 @@ std::vector<Paper> Marking::ungraded() const {
     for (std::size_t student = 0; student < roster_->students.size(); ++student) {
       const auto paper = paper_of(student, lesson);
       if (!paper || !seen.insert(paper->digest).second) continue;
-      if (!is_untouched(*paper, lesson) && !results_->load(*paper)) papers.push_back(*paper);
+      if (!is_untouched(*paper, lesson) && !results_->has(*paper)) papers.push_back(*paper);
     }
   }
   return papers;
@@ -93,16 +93,19 @@ std::vector<Paper> Marking::ungraded() const {
 
 Mark Marking::mark(std::size_t student, std::size_t lesson, const Failures& failures) const {
   const auto paper = paper_of(student, lesson);
-  if (!paper) {
-    const auto unplaced =
-        std::ranges::find(roster_->unplaced, std::optional(student), &Unplaced::student);
-    if (unplaced == roster_->unplaced.end()) return {.state = State::missing};
+  if (!paper || is_untouched(*paper, lesson)) {
+    // A starter that was handed in is doubted only for a file that could solve its lesson.
+    const auto doubt = std::ranges::find_if(roster_->unplaced, [&](const Unplaced& file) {
+      return file.student == student && (!paper || file.may_solve.contains(paper->lesson->name));
+    });
+    if (doubt == roster_->unplaced.end())
+      return {.state = paper ? State::untouched : State::missing};
     return {.state = State::not_graded,
-            .reason = fmt::format("no file was found for this lesson, but it may be {}, which "
-                                  "could not be placed",
-                                  unplaced->origin)};
+            .reason = fmt::format("{}, but the work may be in {}, which could not be placed",
+                                  paper ? "this lesson's file is the unchanged starter"
+                                        : "no file was found for this lesson",
+                                  doubt->origin)};
   }
-  if (is_untouched(*paper, lesson)) return {.state = State::untouched};
   if (const auto verdict = results_->load(*paper)) return mark_verdict(*verdict, stakes_[lesson]);
   const auto failure = failures.find(results_->key(*paper));
   return {.state = State::not_graded,

@@ -9,7 +9,6 @@
 
 #include "grader/classroom/gradebook.hpp"
 #include "grader/classroom/marks.hpp"
-#include "grader/classroom/reports.hpp"
 #include "grader/classroom/results.hpp"
 
 namespace clinic::classroom {

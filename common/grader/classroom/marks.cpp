@@ -34,17 +34,20 @@ std::string why_hollow(report::Stage stage, const report::Verdict& verdict, cons
 }  // namespace
 
 Mark mark_verdict(const report::Verdict& verdict, const Stakes& stakes) {
+  const auto is_error = [](const report::Finding& finding) {
+    return finding.severity == report::Severity::error;
+  };
+  if (!verdict.judged) {
+    const auto cause = std::ranges::find_if(verdict.findings, is_error);
+    return {.state = State::not_graded,
+            .reason = "the simulator cannot judge this file" +
+                      (cause == verdict.findings.end() ? "" : ": " + cause->message)};
+  }
   Mark mark{.state = State::graded, .failed_stage = verdict.failed_stage()};
   for (const report::Finding& finding : verdict.findings) {
-    if (finding.severity != report::Severity::error) continue;
-    if (!verdict.judged) {
-      return {.state = State::not_graded,
-              .reason = "the simulator cannot judge this file: " + finding.message};
+    if (is_error(finding) && std::ranges::count(mark.findings, finding.kind) == 0) {
+      mark.findings.push_back(finding.kind);
     }
-    if (std::ranges::count(mark.findings, finding.kind) == 0) mark.findings.push_back(finding.kind);
-  }
-  if (!verdict.judged) {
-    return {.state = State::not_graded, .reason = "the simulator cannot judge this file"};
   }
   if (verdict.passed()) {
     mark.score = stakes.weight;

@@ -50,18 +50,8 @@ std::vector<std::string> page_names(const Roster& roster) {
 }
 
 std::string whole_page(std::string_view title, std::string_view kind, std::string_view body) {
-  return fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{}</title>
-<style>{}{}</style>
-<body class="{}">
-{}</body>
-</html>
-)",
-                     report::as_text(title), report::base_style(), kClassroomStyle, kind, body);
+  return fmt::format("{}<body class=\"{}\">\n{}</body>\n</html>\n",
+                     report::page_head(title, kClassroomStyle, report::Scripts::none), kind, body);
 }
 
 std::string isolated(std::string_view text) {

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <fstream>
 #include <future>
-#include <limits>
 #include <memory>
 #include <mutex>
 
@@ -14,30 +12,6 @@
 
 namespace clinic::classroom {
 namespace {
-
-// The machine's free memory, or the tightest limit of a container or a batch job around us.
-std::uint64_t memory_to_spare() {
-  namespace fs = std::filesystem;
-  std::uint64_t least = std::numeric_limits<std::uint64_t>::max();
-  std::ifstream machine("/proc/meminfo");
-  std::uint64_t number = 0;
-  for (std::string word; machine >> word;) {
-    if (word == "MemAvailable:" && machine >> number) least = number << 10U;
-  }
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    const fs::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
-    fs::path group;
-    for (const fs::path& part : fs::path(line.substr(line.find('/')))) {
-      group /= part.relative_path();
-      std::ifstream limit(root / group / (unified ? "memory.max" : "memory.limit_in_bytes"));
-      if (limit >> number) least = std::min(least, number);
-    }
-  }
-  return least;
-}
 
 // The trials of the lesson that is being graded. Those of earlier ones go with their last user.
 class SharedTrials {
@@ -67,17 +41,12 @@ void grade_paper(const Paper& paper, const Results& results, grader::GradeOption
   const grader::ScratchFolder scratch;
   const std::filesystem::path file = scratch.path() / "kernel.cu";
   grader::write_file(file, results.text(paper));
-  const report::Verdict verdict = grader::grade(*paper.lesson, file, options);
+  report::Verdict verdict = grader::grade(*paper.lesson, file, options);
   grader::throw_if_interrupted();  // The same signal may have ended the student's program.
-  results.store(paper, verdict);
+  results.store(paper, std::move(verdict));
 }
 
 }  // namespace
-
-int affordable_jobs() {
-  const std::uint64_t fitting = memory_to_spare() / grader::SandboxSettings().memory_bytes;
-  return static_cast<int>(std::clamp<std::uint64_t>(fitting, 1, grader::usable_cores()));
-}
 
 Failures grade_papers(const std::vector<Paper>& papers, const Results& results,
                       const grader::Sandbox& sandbox, const Workforce& workforce) {

@@ -19,9 +19,6 @@ struct Workforce {
   ProgressReport on_progress;  // Called after each paper, by one thread at a time.
 };
 
-// One for each core that we may use, but no more than the free memory allows.
-int affordable_jobs();
-
 // Stores each verdict as soon as it is known. Papers of one lesson should be together, because they
 // share its trials. Throws grader::Cancelled after Ctrl-C or a stop.
 Failures grade_papers(const std::vector<Paper>& papers, const Results& results,

@@ -11,20 +11,13 @@
 #include "grader/classroom/junit.hpp"
 #include "grader/classroom/page_parts.hpp"
 #include "grader/classroom/report_folder.hpp"
-#include "grader/classroom/worksheet.hpp"
 #include "report/text.hpp"
 
 namespace clinic::classroom {
 
-void check_worksheet(const std::filesystem::path& worksheet) {
-  const Worksheet readable(worksheet);
-}
-
 std::vector<std::string> write_reports(const Gradebook& book, const WorkLoader& load,
-                                       const std::optional<std::filesystem::path>& worksheet,
+                                       const std::optional<Worksheet>& worksheet,
                                        const std::filesystem::path& folder) {
-  // Read first, since it may lie in the folder under the name of a report.
-  const auto sheet = worksheet ? std::optional<Worksheet>(*worksheet) : std::nullopt;
   std::vector<std::string> notices;
   ReportFolder out(folder);
   out.write("grades.json", grades_json(book));
@@ -33,14 +26,16 @@ std::vector<std::string> write_reports(const Gradebook& book, const WorkLoader& 
 
   const Platform platform = book.roster.platform;
   if (platform != Platform::moodle) out.write("canvas.csv", canvas_csv(book));
-  if (platform == Platform::canvas &&
-      std::ranges::count(book.roster.students, "", &Student::id) > 0) {
+  const auto is_anonymous = [](const Student& student) {
+    return student.id.empty() && student.name.starts_with("anon_");
+  };
+  if (platform == Platform::canvas && std::ranges::any_of(book.roster.students, is_anonymous)) {
     notices.emplace_back(
         "this download is anonymous, and Canvas's import knows no anonymous ids; enter the "
         "grades from grades.csv in SpeedGrader");
   }
-  if (sheet) {
-    out.write("moodle.csv", sheet->filled(book, notices));
+  if (worksheet) {
+    out.write("moodle.csv", worksheet->filled(book, notices));
   } else if (platform == Platform::moodle) {
     notices.emplace_back(
         "for a file that Moodle imports, download the assignment's grading worksheet and run "

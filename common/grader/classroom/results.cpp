@@ -7,7 +7,7 @@
 #include <set>
 #include <stdexcept>
 
-#include "grader/classroom/roster.hpp"
+#include "grader/classroom/roster_store.hpp"
 #include "grader/files.hpp"
 #include "grader/installation.hpp"
 #include "grader/process.hpp"
@@ -78,12 +78,18 @@ std::filesystem::path Results::entry(const Paper& paper) const {
 }
 
 // An entry is a line with the digest of its key and its JSON, and then that JSON.
-std::optional<report::Verdict> Results::load(const Paper& paper) const {
+std::optional<std::string> Results::stored_json(const Paper& paper) const {
   const std::string stored = report::read_file(entry(paper)).value_or("");
   const std::size_t line_end = stored.find('\n');
-  const std::string json = stored.substr(line_end + 1);
+  std::string json = stored.substr(line_end + 1);
   if (stored.substr(0, line_end) != grader::digest(key(paper) + json)) return std::nullopt;
-  report::Verdict verdict = report::verdict_from_json(json);
+  return json;
+}
+
+std::optional<report::Verdict> Results::load(const Paper& paper) const {
+  const auto json = stored_json(paper);
+  if (!json) return std::nullopt;
+  report::Verdict verdict = report::verdict_from_json(*json);
   verdict.title = paper.lesson->title;
   return verdict;
 }
@@ -96,7 +102,8 @@ std::size_t Results::count_stored(const std::vector<Paper>& papers) const {
                                [&](const Paper& paper) { return entries.contains(entry(paper)); });
 }
 
-void Results::store(const Paper& paper, const report::Verdict& verdict) const {
+void Results::store(const Paper& paper, report::Verdict verdict) const {
+  for (report::KernelCounters& kernel : verdict.counters) kernel.lines.clear();
   const std::string json = report::to_json_text(verdict);
   grader::replace_file(entry(paper), grader::digest(key(paper) + json) + '\n' + json);
 }

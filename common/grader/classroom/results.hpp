@@ -45,13 +45,16 @@ class Results {
   [[nodiscard]] std::string key(const Paper& paper) const;
   // Nothing if there is none, or if it is damaged.
   [[nodiscard]] std::optional<report::Verdict> load(const Paper& paper) const;
-  void store(const Paper& paper, const report::Verdict& verdict) const;
+  [[nodiscard]] bool has(const Paper& paper) const { return stored_json(paper).has_value(); }
+  // Without the counters of single lines, which are most of a verdict and in no report.
+  void store(const Paper& paper, report::Verdict verdict) const;
   // How many have an entry, sound or not. It lists the folders, which also makes NFS show the
   // entries that other machines have added.
   [[nodiscard]] std::size_t count_stored(const std::vector<Paper>& papers) const;
 
  private:
   [[nodiscard]] std::filesystem::path entry(const Paper& paper) const;
+  [[nodiscard]] std::optional<std::string> stored_json(const Paper& paper) const;
 
   std::filesystem::path folder_;
   std::uint64_t seed_;

@@ -7,6 +7,7 @@
 #include <system_error>
 #include <tuple>
 
+#include "grader/classroom/roster_layout.hpp"
 #include "grader/classroom/roster_pile.hpp"
 
 namespace clinic::classroom {
@@ -16,10 +17,9 @@ namespace {
 constexpr std::uint64_t kMostClassEntries = 1000000;
 constexpr std::uint64_t kMostClassGiB = 1024;
 
-void walk_input(const std::filesystem::path& input, const std::filesystem::path& left_out,
-                const Visitor& visit) {
+void walk_input(const std::filesystem::path& input, const Visitor& visit) {
   try {
-    if (is_directory(input)) return walk_folder(input, left_out, visit);
+    if (is_directory(input)) return walk_folder(input, visit);
     if (!is_regular_file(input)) throw std::runtime_error("there is no such folder or zip");
     Allowance allowance{kMostClassEntries, kMostClassGiB << 30U};
     walk_archive(input, allowance, visit);
@@ -38,45 +38,42 @@ std::string name_of_input(const std::filesystem::path& input) {
   return is_directory(input) ? name : file_name(name).stem;
 }
 
-Layout layout_of(const std::filesystem::path& input, const std::filesystem::path& left_out,
-                 const std::vector<grader::Lesson>& lessons) {
-  return find_layout([&](const Visitor& visit) { walk_input(input, left_out, visit); },
-                     name_of_input(input), lessons);
+Layout layout_of(const std::filesystem::path& input, const Lessons& lessons) {
+  return find_layout([&](const Visitor& visit) { walk_input(input, visit); }, name_of_input(input),
+                     lessons);
 }
 
-// A platform's zip that is all that the folder holds, and so is not one student's upload.
-std::optional<std::filesystem::path> lone_download(const std::filesystem::path& folder,
-                                                   const std::filesystem::path& left_out,
-                                                   const std::vector<grader::Lesson>& lessons) {
-  if (!is_directory(folder)) return std::nullopt;
+// An archive that is all that the folder holds.
+std::optional<std::filesystem::path> lone_archive(const std::filesystem::path& folder,
+                                                  const Layout& layout) {
+  if (!is_directory(folder) || layout.is_plainly_a_class) return std::nullopt;
   std::optional<std::filesystem::path> only;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
-    if (std::error_code absent; name.starts_with('.') || equivalent(entry, left_out, absent))
-      continue;
+    if (name.starts_with('.') || layout.outputs.contains({unicode_name(name)})) continue;
     if (only || entry.is_symlink() || file_name(name).form != Form::archive) return std::nullopt;
     only = entry.path();
   }
-  if (only && layout_of(*only, left_out, lessons).platform == Platform::folders) only.reset();
   return only;
 }
 
 bool may_be_work(const Entry& entry) {
-  const Form form = file_name(entry.path.back()).form;
+  const FileName file = file_name(entry.path.back());
   return entry.kind != FileKind::folder &&
-         (form == Form::source || form == Form::archive || form == Form::other_archive);
+         (file.form == Form::source || file.form == Form::other_code || file.is_archive());
 }
 
-Roster gather(const std::filesystem::path& input, const std::filesystem::path& left_out,
-              const Layout& layout, const Assignment& assignment) {
+Roster gather(const std::filesystem::path& input, const Layout& layout,
+              const Assignment& assignment) {
   struct Member {
     Pile pile;
     bool late = false;
   };
   std::map<std::pair<std::string, std::string>, Member> members;  // By name and id.
   if (layout.alone) members.try_emplace({*layout.alone, ""}, Member{Pile(assignment)});
-  Roster roster{.platform = layout.platform};
-  walk_input(input, left_out, [&](const Entry& entry) {
+  Roster roster{.platform = layout.platform()};
+  walk_input(input, [&](const Entry& entry) {
+    if (layout.passes_over(entry)) return;
     if (const auto owned = layout.owner(entry)) {
       const Student& who = owned->student;
       Member& member =
@@ -85,7 +82,7 @@ Roster gather(const std::filesystem::path& input, const std::filesystem::path& l
       member.pile.add(entry, *owned);
     } else if (may_be_work(entry)) {
       roster.unplaced.push_back(
-          {spelled(entry.path), layout.platform == Platform::folders || entry.escapes
+          {spelled(entry.path), roster.platform == Platform::folders || entry.escapes
                                     ? "lies in no student's folder; move it into one"
                                     : "its name does not say whose it is; begin it as that "
                                       "student's other files begin"});
@@ -102,11 +99,12 @@ Roster gather(const std::filesystem::path& input, const std::filesystem::path& l
   return roster;
 }
 
-Assignment assignment_of(const std::vector<grader::Lesson>& lessons,
-                         const std::vector<grader::Lesson>& wanted,
+Assignment assignment_of(const Lessons& lessons, const Lessons& wanted,
                          const std::filesystem::path& store) {
   Assignment assignment{.lessons = lessons, .store = absolute(store)};
-  for (const grader::Lesson& lesson : wanted) assignment.wanted.insert(lesson.name);
+  for (const grader::Lesson& lesson : wanted) {
+    assignment.wanted[lesson.name] = problems::required_word(*lesson.problem);
+  }
   return assignment;
 }
 
@@ -114,20 +112,13 @@ Assignment assignment_of(const std::vector<grader::Lesson>& lessons,
 }  // namespace intake
 
 Roster collect(const std::filesystem::path& input, const std::vector<grader::Lesson>& lessons,
-               const std::vector<grader::Lesson>& wanted, const std::filesystem::path& store,
-               const std::filesystem::path& output) {
-  const std::filesystem::path& left_out = output.empty() ? store : output;
-  if (std::error_code absent; equivalent(input, left_out, absent)) {
-    throw std::runtime_error("the grades need a folder of their own, not " + input.string());
+               const std::vector<grader::Lesson>& wanted, const std::filesystem::path& store) {
+  const intake::Layout layout = intake::layout_of(input, lessons);
+  const auto archive = intake::lone_archive(input, layout);
+  if (archive && intake::layout_of(*archive, lessons).is_plainly_a_class) {
+    return collect(*archive, lessons, wanted, store);
   }
-  const intake::Layout layout = intake::layout_of(input, left_out, lessons);
-  if (layout.platform == Platform::folders) {
-    if (const auto download = intake::lone_download(input, left_out, lessons)) {
-      return collect(*download, lessons, wanted, store, output);
-    }
-  }
-  Roster roster =
-      intake::gather(input, left_out, layout, intake::assignment_of(lessons, wanted, store));
+  Roster roster = intake::gather(input, layout, intake::assignment_of(lessons, wanted, store));
   if (roster.students.empty()) {
     throw std::runtime_error(fmt::format(
         "there are no students in {}: it needs a folder for each, or Canvas's or Moodle's files",
@@ -138,7 +129,7 @@ Roster collect(const std::filesystem::path& input, const std::vector<grader::Les
 
 Roster collect_one(const std::filesystem::path& folder, const std::vector<grader::Lesson>& lessons,
                    const std::vector<grader::Lesson>& wanted, const std::filesystem::path& store) {
-  return intake::gather(folder, store, {.alone = intake::name_of_input(folder)},
+  return intake::gather(folder, {.alone = intake::name_of_input(folder)},
                         intake::assignment_of(lessons, wanted, store));
 }
 

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,8 @@ struct Unplaced {
   std::string origin;
   std::string reason;
   std::optional<std::size_t> student;  // Its place in the roster, if that is known.
+  std::set<std::string>
+      may_solve;  // The lessons in which it could earn marks, or that it may hide.
 };
 
 struct Roster {
@@ -40,15 +43,13 @@ struct Roster {
   std::vector<Unplaced> unplaced;
 };
 
-// Where `collect` leaves the text of that digest.
-std::filesystem::path collected_file(const std::filesystem::path& store, const std::string& digest);
+// Every folder that a class was graded into has this file, and so is known for no student's.
+inline constexpr const char* kGradingLock = ".grading/lock";
 
 // Places files among all the course's `lessons`, and copies those of `wanted` into `store`, one at
-// a time. Throws if the input as a whole cannot be read, or is past a limit. `output` is the folder
-// around `store`, if there is one: where it lies within the input, it is no student's.
+// a time. Throws if the input as a whole cannot be read, or is past a limit.
 Roster collect(const std::filesystem::path& input, const std::vector<grader::Lesson>& lessons,
-               const std::vector<grader::Lesson>& wanted, const std::filesystem::path& store,
-               const std::filesystem::path& output = {});
+               const std::vector<grader::Lesson>& wanted, const std::filesystem::path& store);
 
 // The same for a folder that holds the work of one student, in whatever form.
 Roster collect_one(const std::filesystem::path& folder, const std::vector<grader::Lesson>& lessons,

@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "grader/classroom/roster.hpp"
 #include "report/text.hpp"
 
 namespace clinic::classroom::intake {
@@ -37,7 +38,7 @@ Entry entry_at(std::string_view path, FileKind kind) {
 
 bool is_clutter(const std::string& name) {
   if (name.starts_with("._")) return true;
-  if (name.starts_with('.')) return name.find("_assignsubmission_") == std::string::npos;
+  if (name.starts_with('.')) return name.find(kMoodleInfix) == std::string::npos;
   return name == "__MACOSX" || name == "CMakeFiles" || name == "Thumbs.db" || name == "desktop.ini";
 }
 
@@ -61,8 +62,15 @@ class Sieve {
 
   // Visits the entry and returns true, unless it is to be left out.
   bool pass(Entry entry, const Visitor& visit) const {
+    if (entry.path.size() >= 2 &&
+        spelled({entry.path.end() - 2, entry.path.end()}) == kGradingLock) {
+      entry.path.pop_back();
+      entry.kind = FileKind::folder;
+      entry.marks_output = true;
+    }
     Path above;
     for (const std::string& name : entry.path) {
+      if (entry.marks_output && &name == &entry.path.back()) break;
       const bool beside_lessons = repositories_.contains(above);
       if (is_clutter(name) || (beside_lessons && is_harness(name))) return false;
       if (beside_lessons) entry.repository = above.size();
@@ -97,7 +105,6 @@ std::set<std::string> names_in(const std::filesystem::path& folder, std::error_c
 
 struct FolderWalk {
   const std::filesystem::path& root;
-  const std::filesystem::path& left_out;
   const Visitor& visit;
   Sieve sieve;
 
@@ -115,11 +122,11 @@ struct FolderWalk {
       return entry_at((folder / name).native(), kind_on_disk(root / folder / name));
     };
     for (const std::string& name : names) sieve.note(entry_of(name));
+    if (exists(root / folder / kGradingLock, error)) sieve.pass(entry_of(kGradingLock), visit);
     for (const std::string& name : names) {
       const std::filesystem::path file = root / folder / name;
       Entry entry = entry_of(name);
       const bool leads_on = kind_on_disk(file) == FileKind::folder && entry.trouble.empty();
-      if (leads_on && equivalent(file, left_out, error)) continue;
       if (entry.kind == FileKind::file) {
         const std::uintmax_t size = file_size(file, error);
         entry.size = error ? 0 : size;
@@ -137,9 +144,8 @@ struct FolderWalk {
 
 std::string spelled(const Path& path) { return fmt::format("{}", fmt::join(path, "/")); }
 
-void walk_folder(const std::filesystem::path& folder, const std::filesystem::path& left_out,
-                 const Visitor& visit) {
-  FolderWalk{folder, left_out, visit}.enter({});
+void walk_folder(const std::filesystem::path& folder, const Visitor& visit) {
+  FolderWalk{folder, visit}.enter({});
 }
 
 void walk_archive(const ArchiveSource& source, Allowance& allowance, const Visitor& visit) {

@@ -7,6 +7,8 @@
 
 namespace clinic::classroom::intake {
 
+inline constexpr std::string_view kMoodleInfix = "_assignsubmission_";
+
 using Path = std::vector<std::string>;
 
 // With slashes.
@@ -19,7 +21,8 @@ struct Entry {
   bool escapes = false;  // Its path began with a slash, or had a "..".
   // How many of the path's names lead to the nearest folder above it that has a lessons/.
   std::optional<std::size_t> repository;
-  std::string trouble;  // Why a folder's files cannot be listed.
+  std::string trouble;        // Why a folder's files cannot be listed.
+  bool marks_output = false;  // It is the hidden folder that a grading keeps beside its reports.
   std::function<std::string()> read;
 };
 
@@ -31,11 +34,10 @@ struct Allowance {
   std::uint64_t bytes = 0;
 };
 
-// Follows no link, and leaves the folder `left_out` alone.
-void walk_folder(const std::filesystem::path& folder, const std::filesystem::path& left_out,
-                 const Visitor& visit);
+// Follows no link.
+void walk_folder(const std::filesystem::path& folder, const Visitor& visit);
 
-// Takes from `allowance`. Throws std::runtime_error before any visit if that does not suffice.
+// Takes from `allowance`. Throws std::length_error before any visit if that does not suffice.
 void walk_archive(const ArchiveSource& source, Allowance& allowance, const Visitor& visit);
 
 }  // namespace clinic::classroom::intake

@@ -1,6 +1,7 @@
 #include "grader/classroom/roster_names.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <regex>
 #include <set>
 
@@ -63,18 +64,20 @@ std::set<std::string> lesson_numbers(const Words& words) {
   return labelled.empty() ? bare : labelled;
 }
 
+// "sizeofpointer"
+std::string joined_title(const grader::Lesson& lesson) {
+  std::string title;
+  for (const std::string& word : words_of(lesson.name.substr(lesson.number().size())))
+    title += word;
+  return title;
+}
+
 // The lessons whose words stand in `words`, joined or apart, and not just as a part of another's.
-std::vector<const grader::Lesson*> spelled_lessons(const Words& words,
-                                                   const std::vector<grader::Lesson>& lessons,
+std::vector<const grader::Lesson*> spelled_lessons(const Words& words, const Lessons& lessons,
                                                    std::size_t& words_used) {
   std::vector<const grader::Lesson*> found;
-  std::vector<std::string> titles;
-  for (const grader::Lesson& lesson : lessons) {
-    std::string& title = titles.emplace_back();
-    for (const std::string& word : words_of(lesson.name.substr(lesson.number().size()))) {
-      title += word;
-    }
-  }
+  Words titles;
+  for (const grader::Lesson& lesson : lessons) titles.push_back(joined_title(lesson));
   std::size_t covered = 0;
   for (std::size_t first = 0; first < words.size(); ++first) {
     std::string run;
@@ -89,6 +92,19 @@ std::vector<const grader::Lesson*> spelled_lessons(const Words& words,
     if (longest != nullptr) found.push_back(longest);
   }
   return found;
+}
+
+// What people call their work, its parts and its versions.
+bool is_common_word(const std::string& word) {
+  static const std::set<std::string> words{
+      "answer",    "assignment", "attempt",   "backup",       "clinic",      "code",   "copy",
+      "cuda",      "draft",      "exercise",  "final",        "first",       "fix",    "fixed",
+      "homework",  "hw",         "kernel",    "kernelclinic", "lab",         "lesson", "lessons",
+      "main",      "master",     "mine",      "my",           "mywork",      "new",    "old",
+      "part",      "project",    "reference", "repo",         "scratch",     "second", "solution",
+      "solutions", "src",        "starter",   "submission",   "submissions", "task",   "test",
+      "try",       "v",          "version",   "week",         "work"};
+  return words.contains(word);
 }
 
 }  // namespace
@@ -114,7 +130,13 @@ FileName file_name(const std::string& name) {
 
 bool is_kernel(const std::string& stem) { return words_as_first_named(stem) == Words{"kernel"}; }
 
-Named lesson_in(const std::string& stem, const std::vector<grader::Lesson>& lessons) {
+Named lesson_in(const std::string& stem, const Lessons& lessons) {
+  // The two that nearly every path has need no search.
+  if (stem == "kernel") return {};
+  if (const auto same = std::ranges::find(lessons, stem, &grader::Lesson::name);
+      same != lessons.end()) {
+    return {Clue::whole, &*same};
+  }
   const Words words = words_as_first_named(stem);
   if (words.empty()) return {};
   std::size_t title_words = 0;
@@ -138,6 +160,42 @@ Named lesson_in(const std::string& stem, const std::vector<grader::Lesson>& less
     return {leading_digit ? Clue::digit : Clue::mention, fitting.front()};
   }
   return {words_used == words.size() ? Clue::whole : Clue::mention, fitting.front()};
+}
+
+std::string person_in(const std::string& stem, const Lessons& lessons) {
+  const grader::Lesson* lesson = lesson_in(stem, lessons).lesson;
+  Words of_lesson;
+  if (lesson != nullptr) {
+    of_lesson = words_of(lesson->name);
+    of_lesson.insert(of_lesson.end(), {without_zeros(lesson->number()), joined_title(*lesson)});
+  }
+  std::optional<std::size_t> first;
+  std::size_t last = 0;
+  std::string before;
+  for (std::size_t start = 0, end = 0; start < stem.size(); start = end + 1) {
+    end = std::min(stem.find_first_of(" -._", start), stem.size());
+    const Words words = words_of(stem.substr(start, end - start));
+    bool personal = false;
+    for (const std::string& word : words) {
+      const bool counts =
+          is_digit(word[0]) && word.size() <= 2 && (is_common_word(before) || stem[start] == '(');
+      personal |= !counts && !is_common_word(word) && std::ranges::count(of_lesson, word) == 0;
+      before = word;
+    }
+    if (personal) {
+      first = first.value_or(start);
+      last = end;
+    } else if (first && !words.empty()) {
+      break;
+    }
+  }
+  return first ? stem.substr(*first, last - *first) : "";
+}
+
+bool is_section(const std::string& name) {
+  static const std::regex section(
+      R"((sec|sect|section|tut|tutorial|recitation|cohort)[ _-]?([a-z]?\d+[a-z]?|[a-z]))");
+  return std::regex_match(lower_case(name), section);
 }
 
 }  // namespace clinic::classroom::intake

@@ -1,4 +1,4 @@
-// What the name of a file or a folder says: of its form, and of its lesson.
+// What the name of a file or a folder says: of its form, its lesson and its owner.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,8 @@
 #include "grader/lesson.hpp"
 
 namespace clinic::classroom::intake {
+
+using Lessons = std::vector<grader::Lesson>;
 
 enum class Form : std::uint8_t {
   source,         // CUDA, which can be graded.
@@ -22,6 +24,10 @@ enum class Form : std::uint8_t {
 struct FileName {
   std::string stem;  // Without the extensions that gave its form.
   Form form = Form::other;
+
+  [[nodiscard]] bool is_archive() const {
+    return form == Form::archive || form == Form::other_archive;
+  }
 };
 
 FileName file_name(const std::string& name);
@@ -42,6 +48,13 @@ struct Named {
   const grader::Lesson* lesson = nullptr;
 };
 
-Named lesson_in(const std::string& stem, const std::vector<grader::Lesson>& lessons);
+Named lesson_in(const std::string& stem, const Lessons& lessons);
+
+// The part that may name a person, being no lesson's and no word such as "final": the "ada" of
+// "hw1_ada_03". Empty if there is none.
+std::string person_in(const std::string& stem, const Lessons& lessons);
+
+// "Section A", "tut-03".
+bool is_section(const std::string& name);
 
 }  // namespace clinic::classroom::intake

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <stdexcept>
 #include <system_error>
 
@@ -22,7 +23,7 @@ constexpr std::size_t kMostFiles = 500;
 constexpr const char* kAskAgain = "ask the student for the zip that `clinic submit` makes";
 
 // The file's own name, or else the nearest folder's or archive's that says anything.
-Named lesson_of(const Path& path, const std::vector<grader::Lesson>& lessons) {
+Named lesson_of(const Path& path, const Lessons& lessons) {
   Named named;
   for (auto name = path.rbegin(); name != path.rend() && *name != "lessons"; ++name) {
     const FileName file = file_name(*name);
@@ -44,14 +45,20 @@ std::string read_at_most(const Entry& entry, std::uint64_t mebibytes) {
   return entry.read();
 }
 
-bool holds_cuda(const Entry& entry) {
-  try {
-    const std::string text = read_at_most(entry, kMostSourceMiB);
-    return text.find("__global__") != std::string::npos ||
-           text.find("cudaMalloc") != std::string::npos;
-  } catch (const std::runtime_error&) {
-    return false;
+bool holds_cuda(const std::string& text) {
+  return text.find("__global__") != std::string::npos ||
+         text.find("cudaMalloc") != std::string::npos;
+}
+
+bool holds_word(const std::string& text, std::string_view word) {
+  const auto continues = [&](std::size_t at) {
+    return at < text.size() &&
+           (text[at] == '_' || std::isalnum(static_cast<unsigned char>(text[at])) != 0);
+  };
+  for (std::size_t at = 0; (at = text.find(word, at)) != std::string::npos; ++at) {
+    if (!continues(at - 1) && !continues(at + word.size())) return true;
   }
+  return false;
 }
 
 std::string cannot_read(const std::string& cause) {
@@ -109,23 +116,45 @@ void Pile::consider(const Entry& entry, Place place) {
   Item item{.origin = place.origin, .reason = blocked, .upload = place.upload, .spare = true};
   item.packed = place.archives > 0;
   if (named.lesson != nullptr && !unwanted) item.lesson = named.lesson->name;
+  Content content;
+  if (blocked.empty() && file.form != Form::other && !file.is_archive()) {
+    try {
+      content.text = read_at_most(entry, kMostSourceMiB);
+    } catch (const std::runtime_error& error) {
+      content.cause = error.what();
+    }
+  }
   if (file.form == Form::source) {
     item.unlikely = unwanted;
-    take(entry, place, named, item);
+    take(entry, content, place, named, item);
   } else if (blocked.empty()) {
     item.reason = why_not_graded(file.form);
-    item.unlikely = is_document && (place.spare || file.form != Form::text || !holds_cuda(entry));
+    item.unlikely = is_document && (place.spare || !holds_cuda(content.text.value_or("")));
   } else {
     item.unlikely = !may_hide_work;
   }
+  if (file.form != Form::other) item.may_solve = solvable(item.lesson, content.text);
   (extra ? extra_items_ : items_).push_back(std::move(item));
 }
 
-void Pile::take(const Entry& entry, const Place& place, const Named& named, Item& item) const {
+std::set<std::string> Pile::solvable(const std::string& lesson,
+                                     const std::optional<std::string>& text) const {
+  std::string narrow = text.value_or("");
+  if (narrow.find('\0') != std::string::npos) std::erase(narrow, '\0');  // As UTF-16 has.
+  std::set<std::string> names;
+  for (const auto& [name, word] : assignment_->wanted) {
+    if ((lesson.empty() || lesson == name) && (!text || holds_word(narrow, word)))
+      names.insert(name);
+  }
+  return names;
+}
+
+void Pile::take(const Entry& entry, const Content& content, const Place& place, const Named& named,
+                Item& item) const {
   const auto& wanted = assignment_->wanted;
   item.spare = place.spare;
   if (named.clue == Clue::none && wanted.size() == 1 && !entry.repository) {
-    item.lesson = *wanted.begin();
+    item.lesson = wanted.begin()->first;
     item.spare |= !is_kernel(file_name(place.path.back()).stem);
   }
   if (!item.reason.empty()) return;
@@ -142,16 +171,11 @@ void Pile::take(const Entry& entry, const Place& place, const Named& named, Item
                               named.clue == Clue::muddled
                                   ? "points to several lessons, or to none of this course's"
                                   : "does not say which lesson it is for",
-                              wanted.empty() ? "03" : *wanted.begin());
+                              wanted.empty() ? "03" : wanted.begin()->first);
+  } else if (content.text) {
+    item.digest = store_text(assignment_->store, report::plain_lines(*content.text));
   } else {
-    std::string text;
-    try {
-      text = read_at_most(entry, kMostSourceMiB);
-    } catch (const std::runtime_error& error) {
-      item.reason = cannot_read(error.what());
-      return;
-    }
-    item.digest = store_text(assignment_->store, report::plain_lines(text));
+    item.reason = cannot_read(content.cause);
   }
 }
 
@@ -182,7 +206,7 @@ void Pile::open(const Entry& entry, const Place& place) {
     cause = error.what();
   }
   *this = before;
-  items_.push_back({.origin = place.origin, .reason = cannot_read(cause)});
+  items_.push_back({.origin = place.origin, .reason = cannot_read(cause), .may_solve = solvable()});
 }
 
 std::map<std::string, HandedIn> Pile::settle(std::size_t student, const std::string& name,
@@ -191,7 +215,7 @@ std::map<std::string, HandedIn> Pile::settle(std::size_t student, const std::str
     unplaced.push_back(
         {name,
          fmt::format("handed in over {} files, too many to sort out; {}", kMostFiles, kAskAgain),
-         student});
+         student, solvable()});
   }
   if (files_ > kMostFiles) return {};
   std::vector<Item> items = items_;
@@ -235,7 +259,7 @@ std::map<std::string, HandedIn> Pile::settle(std::size_t student, const std::str
           "meant; keep one and remove the others",
           item.lesson);
     }
-    unplaced.push_back({item.origin, reason, student});
+    unplaced.push_back({item.origin, reason, student, item.may_solve});
   }
   return files;
 }

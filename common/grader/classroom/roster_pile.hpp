@@ -3,14 +3,14 @@
 
 #include <set>
 
-#include "grader/classroom/roster_layout.hpp"
 #include "grader/classroom/roster_names.hpp"
+#include "grader/classroom/roster_platforms.hpp"
 
 namespace clinic::classroom::intake {
 
 struct Assignment {
-  const std::vector<grader::Lesson>& lessons;
-  std::set<std::string> wanted;
+  const Lessons& lessons;
+  std::map<std::string, std::string_view> wanted;  // By name, each with its required word.
   std::filesystem::path store;
 };
 
@@ -44,11 +44,21 @@ class Pile {
     bool spare = false;  // Any other file for its lesson comes first.
     bool packed = false;
     bool unlikely = false;  // Of interest only if nothing better was handed in.
+    std::set<std::string> may_solve;
+  };
+
+  struct Content {
+    std::optional<std::string> text;
+    std::string cause;  // Why there is none, if it was tried.
   };
 
   void consider(const Entry& entry, Place place);
   void open(const Entry& entry, const Place& place);
-  void take(const Entry& entry, const Place& place, const Named& named, Item& item) const;
+  void take(const Entry& entry, const Content& content, const Place& place, const Named& named,
+            Item& item) const;
+  // Those wanted, or just `lesson` if it is given, less any whose required word the text lacks.
+  [[nodiscard]] std::set<std::string> solvable(const std::string& lesson = "",
+                                               const std::optional<std::string>& text = {}) const;
 
   const Assignment* assignment_;
   std::vector<Item> items_;

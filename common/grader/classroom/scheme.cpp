@@ -129,7 +129,7 @@ Scheme read_scheme(const std::vector<grader::Lesson>& course, const YAML::Node& 
     scheme.weights.push_back(weights.at(lesson.name));
   }
 
-  for (const auto& [student, scores] : entries_of(settings["by_hand"], "Ada Lovelace: {03: 7}")) {
+  for (const auto& [student, scores] : entries_of(settings["by_hand"], "NAME: {03: 7}")) {
     for (const auto& [key, value] : entries_of(scores, "03: 7")) {
       for (const std::string& name : lessons_at(course, key)) {
         if (!is_among(listed, name) && !(chosen && is_among(chosen, name))) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <fstream>
 #include <regex>
 #include <stdexcept>
@@ -28,23 +29,39 @@ std::string batch_word(std::string_view word) {
   return quoted + '\'';
 }
 
+// The clusters that sbatch is told to use, by its options or else by its variable. Empty for its
+// own.
+std::string named_clusters(const std::vector<std::string>& options) {
+  const std::regex option("(?:--clusters?(?:=|$)|-M)(.*)");
+  const char* variable = std::getenv("SBATCH_CLUSTERS");
+  std::string clusters = variable != nullptr ? variable : "";
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    std::smatch parts;
+    if (!std::regex_match(options[i], parts, option)) continue;
+    clusters = parts[1].length() == 0 && i + 1 < options.size() ? options[++i] : parts.str(1);
+  }
+  return clusters;
+}
+
 // A job is known by its name, which is its folder's own. So it can be cancelled before sbatch has
 // told its number, or after the run that submitted it was killed.
 class NamedJob {
  public:
-  explicit NamedJob(const std::filesystem::path& folder)
+  NamedJob(const std::filesystem::path& folder, const std::string& clusters)
       : name_("clinic-grade-" + grader::digest(folder.string()).substr(0, 16)),
-        user_(fmt::format("--user={}", getuid())) {}
+        filters_{fmt::format("--user={}", getuid()), "--name=" + name_} {
+    if (!clusters.empty()) filters_.push_back("--clusters=" + clusters);
+  }
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
   // It works after Ctrl-C too, and then throws grader::Cancelled.
-  void cancel() const { grader::run_in_foreground({"scancel", user_, "--name=" + name_}); }
+  void cancel() const { grader::run_in_foreground(filtered({"scancel"})); }
 
   // It prints a line for each task that has not ended.
   [[nodiscard]] grader::ProcessResult query() const {
     return grader::run_process(
-        {.arguments = {"squeue", "--noheader", "--all", "--format=%j", user_, "--name=" + name_},
+        {.arguments = filtered({"squeue", "--noheader", "--all", "--format=%j"}),
          .environment = {{"SQUEUE_STATES", std::nullopt},
                          {"SQUEUE_PARTITION", std::nullopt},
                          {"SQUEUE_ACCOUNT", std::nullopt},
@@ -52,8 +69,13 @@ class NamedJob {
   }
 
  private:
+  [[nodiscard]] std::vector<std::string> filtered(std::vector<std::string> command) const {
+    command.insert(command.end(), filters_.begin(), filters_.end());
+    return command;
+  }
+
   std::string name_;
-  std::string user_;
+  std::vector<std::string> filters_;
 };
 
 std::filesystem::path task_log(const std::filesystem::path& folder, std::string_view task) {
@@ -117,7 +139,7 @@ std::string why_unfinished(std::size_t task, const std::filesystem::path& folder
 Failures grade_on_slurm(const std::vector<Paper>& papers, const Results& results,
                         const JobArray& array, const std::filesystem::path& folder,
                         const ProgressReport& on_progress) {
-  const NamedJob job(folder);
+  const NamedJob job(folder, named_clusters(array.options));
   job.cancel();
   std::error_code still_open;  // On NFS, a log stays until its task has gone.
   std::filesystem::remove_all(folder, still_open);
@@ -142,7 +164,7 @@ Failures grade_on_slurm(const std::vector<Paper>& papers, const Results& results
   }
   Failures failures;
   for (std::size_t place = 0; place < papers.size(); ++place) {
-    if (results.load(papers[place])) continue;
+    if (results.has(papers[place])) continue;
     failures[results.key(papers[place])] = why_unfinished(place % shares.size(), folder);
   }
   return failures;
@@ -159,7 +181,7 @@ std::vector<Paper> read_share(const std::filesystem::path& share,
       throw std::runtime_error(
           "this machine's course, harness or compilers differ from those that submitted the job");
     }
-    if (!results.load(paper)) papers.push_back(paper);
+    if (!results.has(paper)) papers.push_back(paper);
   }
   return papers;
 }
