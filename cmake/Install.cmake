@@ -17,6 +17,7 @@ foreach(library IN ITEMS fmt::fmt yaml-cpp::yaml-cpp)
     install(IMPORTED_RUNTIME_ARTIFACTS ${library} DESTINATION ${libraries})
   endif()
 endforeach()
+install(FILES cmake/third-party-licences.txt DESTINATION share/doc/kernel-clinic)
 
 # The source comes too: `clinic export` and the Gradescope zip are made from it. Students' work in
 # lessons/ stays out, since the starters are rebuilt from solutions/ or starters/.

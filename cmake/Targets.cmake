@@ -1,3 +1,14 @@
+# Lets a target include the headers of these folders of common/, and of no others: each gets an
+# include folder that holds only a link to it.
+function(clinic_use_headers target scope)
+  foreach(layer IN LISTS ARGN)
+    set(folder ${PROJECT_BINARY_DIR}/common/${layer}/include)
+    file(MAKE_DIRECTORY ${folder})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/common/${layer} ${folder}/${layer} SYMBOLIC)
+    target_include_directories(${target} ${scope} ${folder})
+  endforeach()
+endfunction()
+
 # One layer of the harness: the .cpp files under the calling folder, except in subfolders that have
 # their own CMakeLists.txt, and the layers that it may use.
 function(clinic_layer name type)
@@ -8,7 +19,9 @@ function(clinic_layer name type)
     list(FILTER sources EXCLUDE REGEX "^${subfolder}/")
   endforeach()
   add_library(clinic_${name} ${type} ${sources})
-  target_include_directories(clinic_${name} PUBLIC ${PROJECT_SOURCE_DIR}/common)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/common/${name})  # Or else it is a part of the layer that it uses.
+    clinic_use_headers(clinic_${name} PUBLIC ${name})
+  endif()
   target_link_libraries(clinic_${name} PUBLIC ${ARGN})
 endfunction()
 

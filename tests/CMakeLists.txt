@@ -47,6 +47,7 @@ clinic_test_suite(checks clinic_grader)
 target_sources(checks_tests PRIVATE ../common/checks/constant_expression.cpp
                ../common/checks/declarations.cpp ../common/checks/discarded_results.cpp
                ../common/checks/source_text.cpp ../common/checks/words.cpp)
+clinic_use_headers(checks_tests PRIVATE ptx sim checks)
 clinic_scenario_suite(course)
 clinic_scenario_suite(isa)
 clinic_scenario_suite(runtime)

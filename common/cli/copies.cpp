@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "cli/command.hpp"
-#include "grader/classroom/scheme.hpp"
+#include "grader/classroom/marking/scheme.hpp"
 #include "grader/delivery.hpp"
 #include "grader/installation.hpp"
 #include "grader/toolchain.hpp"

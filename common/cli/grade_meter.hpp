@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "grader/classroom/marking.hpp"
+#include "grader/classroom/marking/marking.hpp"
 
 namespace clinic::cli {
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <set>
 
-#include "grader/classroom/figures.hpp"
+#include "grader/classroom/reports/wording.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"
 

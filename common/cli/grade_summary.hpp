@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "grader/classroom/marking.hpp"
+#include "grader/classroom/marking/marking.hpp"
 
 namespace clinic::cli {
 

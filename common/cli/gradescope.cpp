@@ -6,9 +6,9 @@
 #include <stdexcept>
 
 #include "cli/command.hpp"
-#include "grader/classroom/figures.hpp"
-#include "grader/classroom/gradescope_run.hpp"
-#include "grader/classroom/results.hpp"
+#include "grader/classroom/gradescope/run.hpp"
+#include "grader/classroom/marking/results.hpp"
+#include "grader/classroom/reports/wording.hpp"
 #include "grader/installation.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"

@@ -8,7 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/progress.hpp"
 #include "grader/classroom/archive.hpp"
-#include "grader/classroom/roster_names.hpp"
+#include "grader/classroom/submissions/names.hpp"
 #include "grader/installation.hpp"
 #include "report/terminal.hpp"
 #include "report/text.hpp"

@@ -3,6 +3,7 @@ add_subdirectory(driver)
 add_subdirectory(warden)
 
 clinic_layer(grader STATIC clinic_problems Threads::Threads ${CMAKE_DL_LIBS})
+clinic_use_headers(clinic_grader PRIVATE runtime)  # For the seal on a run's record.
 configure_file(configured.hpp.in configured.hpp @ONLY)
 target_include_directories(clinic_grader PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(clinic_grader PRIVATE yaml-cpp::yaml-cpp CUDA::toolkit)

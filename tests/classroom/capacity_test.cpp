@@ -1,4 +1,4 @@
-#include "grader/classroom/capacity.hpp"
+#include "grader/classroom/marking/capacity.hpp"
 
 #include <doctest/doctest.h>
 

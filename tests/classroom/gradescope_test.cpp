@@ -2,7 +2,7 @@
 
 #include "cli/shell.hpp"
 #include "grader/classroom/archive.hpp"
-#include "grader/classroom/gradescope_run.hpp"
+#include "grader/classroom/gradescope/run.hpp"
 #include "grader/starter.hpp"
 #include "support/sample_lesson.hpp"
 

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "grader/classroom/archive.hpp"
-#include "grader/classroom/roster.hpp"
-#include "grader/classroom/roster_store.hpp"
+#include "grader/classroom/submissions/collect.hpp"
+#include "grader/classroom/submissions/store.hpp"
 #include "grader/files.hpp"
 #include "report/text.hpp"
 #include "support/text.hpp"

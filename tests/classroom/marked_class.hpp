@@ -3,7 +3,7 @@
 
 #include <doctest/doctest.h>
 
-#include "grader/classroom/reports.hpp"
+#include "grader/classroom/reports/reports.hpp"
 #include "grader/files.hpp"
 #include "report/text.hpp"
 

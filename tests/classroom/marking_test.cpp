@@ -1,7 +1,7 @@
-#include "grader/classroom/marking.hpp"
+#include "grader/classroom/marking/marking.hpp"
 
 #include "classroom/handing_in.hpp"
-#include "grader/classroom/figures.hpp"
+#include "grader/classroom/reports/wording.hpp"
 #include "support/sample_lesson.hpp"
 
 namespace clinic::testing {

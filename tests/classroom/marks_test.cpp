@@ -1,4 +1,4 @@
-#include "grader/classroom/marks.hpp"
+#include "grader/classroom/marking/marks.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,12 +1,12 @@
-#include "grader/classroom/reports.hpp"
+#include "grader/classroom/reports/reports.hpp"
 
 #include <nlohmann/json.hpp>
 #include <random>
 #include <set>
 
 #include "classroom/marked_class.hpp"
-#include "grader/classroom/feedback_page.hpp"
-#include "grader/classroom/page_parts.hpp"
+#include "grader/classroom/reports/feedback_page.hpp"
+#include "grader/classroom/reports/page_parts.hpp"
 #include "support/text.hpp"
 
 namespace clinic::testing::reports {

@@ -1,8 +1,8 @@
-#include "grader/classroom/results.hpp"
+#include "grader/classroom/marking/results.hpp"
 
 #include <doctest/doctest.h>
 
-#include "grader/classroom/grading_folder.hpp"
+#include "grader/classroom/marking/grading_folder.hpp"
 #include "grader/stages.hpp"
 #include "report/text.hpp"
 #include "support/sample_lesson.hpp"

@@ -1,8 +1,8 @@
 #include <sys/stat.h>
 
 #include "classroom/handing_in.hpp"
-#include "grader/classroom/grading_folder.hpp"
-#include "grader/classroom/results.hpp"
+#include "grader/classroom/marking/grading_folder.hpp"
+#include "grader/classroom/marking/results.hpp"
 #include "grader/process.hpp"
 
 namespace clinic::testing {

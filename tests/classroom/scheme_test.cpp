@@ -1,4 +1,4 @@
-#include "grader/classroom/scheme.hpp"
+#include "grader/classroom/marking/scheme.hpp"
 
 #include <doctest/doctest.h>
 

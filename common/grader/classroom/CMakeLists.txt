@@ -5,7 +5,7 @@ clinic_compile_together(clinic_classroom)
 target_compile_options(clinic_classroom PRIVATE -O0)  # It waits for other processes.
 
 # The pages carry their style inside them.
-file(READ pages.css style)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pages.css)
-configure_file(page_style.hpp.in page_style.hpp @ONLY)
+file(READ reports/pages.css style)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS reports/pages.css)
+configure_file(reports/page_style.hpp.in page_style.hpp @ONLY)
 target_include_directories(clinic_classroom PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,15 +1,12 @@
-// Who handed in what, read from the folder or the zip that an instructor has.
+// Who handed in what, as data.
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
-
-#include "grader/lesson.hpp"
 
 namespace clinic::classroom {
 
@@ -45,14 +42,5 @@ struct Roster {
 
 // Every folder that a class was graded into has this file, and so is known for no student's.
 inline constexpr const char* kGradingLock = ".grading/lock";
-
-// Places files among all the course's `lessons`, and copies those of `wanted` into `store`, one at
-// a time. Throws if the input as a whole cannot be read, or is past a limit.
-Roster collect(const std::filesystem::path& input, const std::vector<grader::Lesson>& lessons,
-               const std::vector<grader::Lesson>& wanted, const std::filesystem::path& store);
-
-// The same for a folder that holds the work of one student, in whatever form.
-Roster collect_one(const std::filesystem::path& folder, const std::vector<grader::Lesson>& lessons,
-                   const std::vector<grader::Lesson>& wanted, const std::filesystem::path& store);
 
 }  // namespace clinic::classroom
