@@ -1,13 +1,11 @@
 #include "grader/classroom/marking/papers.hpp"
 
-#include <algorithm>
-#include <atomic>
-#include <future>
 #include <memory>
 #include <mutex>
 
 #include "grader/files.hpp"
 #include "grader/grade.hpp"
+#include "grader/parallel.hpp"
 #include "grader/process.hpp"
 
 namespace clinic::classroom {
@@ -56,30 +54,24 @@ Failures grade_papers(const std::vector<Paper>& papers, const Results& results,
                                      .sandbox = &sandbox,
                                      .one_core = true};
   SharedTrials shared;
-  std::atomic<std::size_t> next = 0;
   std::mutex reporting;
   std::size_t done = 0;
   Failures failures;
-  const auto work = [&] {
-    for (std::size_t place = 0; (place = next++) < papers.size();) {
-      std::optional<std::string> failure;
-      try {
-        grade_paper(papers[place], results, options, shared);
-      } catch (const grader::Cancelled&) {
-        throw;
-      } catch (const std::exception& error) {
-        grader::throw_if_interrupted();
-        failure = error.what();
-      }
-      const std::scoped_lock lock(reporting);
-      if (failure) failures.emplace(results.key(papers[place]), *failure);
-      ++done;
-      if (workforce.on_progress) workforce.on_progress(done, failures);
+  grader::for_each_in_parallel(papers.size(), workforce.jobs, [&](std::size_t place) {
+    std::optional<std::string> failure;
+    try {
+      grade_paper(papers[place], results, options, shared);
+    } catch (const grader::Cancelled&) {
+      throw;
+    } catch (const std::exception& error) {
+      grader::throw_if_interrupted();
+      failure = error.what();
     }
-  };
-  std::vector<std::future<void>> workers(std::min<std::size_t>(workforce.jobs, papers.size()));
-  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
-  for (std::future<void>& worker : workers) worker.get();
+    const std::scoped_lock lock(reporting);
+    if (failure) failures.emplace(results.key(papers[place]), *failure);
+    ++done;
+    if (workforce.on_progress) workforce.on_progress(done, failures);
+  });
   return failures;
 }
 
