@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <stdexcept>
 
 #include "grader/build_errors.hpp"
@@ -78,16 +79,34 @@ bool may_open_namespace(const fs::path& source, std::string_view text) {
   });
 }
 
+// Whether the errors would be the same with more of the standard library in sight: they are all in
+// the source, which names nothing of it.
+bool errors_stand(const fs::path& source, std::string_view text, const ProcessResult& nvcc) {
+  for (std::size_t at = 0; (at = text.find("std", at)) != std::string_view::npos;) {
+    at += 3;
+    if (at == text.size() || std::isalnum(static_cast<unsigned char>(text[at])) == 0) return false;
+  }
+  return text.find("__gnu") == std::string_view::npos &&
+         std::ranges::all_of(compile_errors(source, nvcc, MayRead::only_the_source),
+                             [&](const report::Finding& error) {
+                               return !error.locations.empty() && error.locations[0].file == source;
+                             });
+}
+
 // A third of nvcc's time goes on std::beta and its kin, which every CUDA file gets with <cmath>. A
 // source that compiles without them means the same with them, unless it opens their namespace.
-ProcessResult run_nvcc(const Arguments& arguments, bool may_skip_special_functions,
+ProcessResult run_nvcc(const Arguments& arguments, const fs::path& source, std::string_view text,
                        const BuildRequest& request, const fs::path& scratch,
                        const std::stop_token& stop) {
-  if (may_skip_special_functions) {
+  if (language_of(source, text) == ".cu" && request.include_folders.empty() &&
+      request.definitions.empty() && !may_open_namespace(source, text)) {
     Arguments without = arguments;
     without.emplace_back("-D_GLIBCXX_BITS_SPECFUN_H");
     ProcessResult result = run_tool(std::move(without), request, scratch, stop);
-    if (result.succeeded() || result.ending != Ending::exited) return result;
+    if (result.succeeded() || result.ending != Ending::exited ||
+        errors_stand(source, text, result)) {
+      return result;
+    }
   }
   return run_tool(arguments, request, scratch, stop);
 }
@@ -173,10 +192,8 @@ Built compile(const fs::path& source, const BuildRequest& request, const fs::pat
 
   const fs::path object = scratch / "source.o";
   append(arguments, {"-o", "source.o", "-c", name_for_nvcc(file, language, preamble, scratch)});
-  const bool quickly =
-      language == ".cu" && request.include_folders.empty() && !may_open_namespace(file, text);
   if (request.cell != nullptr) {
-    const ProcessResult result = run_nvcc(arguments, quickly, request, scratch, stop);
+    const ProcessResult result = run_nvcc(arguments, file, text, request, scratch, stop);
     if (result.succeeded()) return {.file = object};
     return {.findings = compile_errors(file, result, MayRead::only_the_source)};
   }
@@ -190,7 +207,7 @@ Built compile(const fs::path& source, const BuildRequest& request, const fs::pat
   }
 
   append(arguments, {"-MD", "-MF", "source.d"});
-  const ProcessResult result = run_nvcc(arguments, quickly, request, scratch, stop);
+  const ProcessResult result = run_nvcc(arguments, file, text, request, scratch, stop);
   std::vector<std::string> inputs =
       prerequisites(report::read_file(scratch / "source.d").value_or(""));
   std::erase(inputs, "source" + language);  // Our own wrapper, which the recipe covers.

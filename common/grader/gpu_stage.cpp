@@ -14,10 +14,7 @@ namespace {
 std::size_t device_bytes_for(const std::vector<Trial>& trials) {
   std::size_t most = 0;
   for (const Trial& trial : trials) {
-    std::size_t bytes = 0;
-    for (const problems::Array& input : trial.data->inputs) bytes += input.bytes.size();
-    for (const problems::Expected& out : trial.data->expected) bytes += out.blank.bytes.size();
-    most = std::max(most, bytes);
+    most = std::max(most, trial.data->input_bytes() + trial.data->output_bytes());
   }
   return 2 * most;
 }

@@ -5,7 +5,6 @@
 #include <link.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <sstream>
 
 #include "grader/installation.hpp"
@@ -32,8 +31,7 @@ void show(View& view, const fs::path& path) {
 }
 
 std::vector<fs::path> folders_in(const char* variable) {
-  const char* value = std::getenv(variable);
-  std::istringstream list(value != nullptr ? value : "");
+  std::istringstream list(path_in_variable(variable).string());
   std::vector<fs::path> folders;
   for (std::string folder; std::getline(list, folder, ':');) {
     while (folder.ends_with('/')) folder.pop_back();
@@ -45,7 +43,7 @@ std::vector<fs::path> folders_in(const char* variable) {
 // As the compiler and the runtime find it.
 fs::path binary_utility(const char* name) {
   const std::vector<fs::path> found = programs_on_path(name);
-  return found.empty() ? fs::path("/usr/bin") / name : fs::absolute(found.front());
+  return found.empty() ? fs::path("/usr/bin") / name : found.front();
 }
 
 // The one that we call may be a script which starts it.

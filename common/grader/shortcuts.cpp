@@ -32,8 +32,7 @@ double share_of(const report::Work& work, std::uint64_t report::Work::*part) {
 }
 
 double times_read(const Trial& trial, const Outcome& outcome) {
-  std::size_t bytes = 0;
-  for (const problems::Array& input : trial.data->inputs) bytes += input.bytes.size();
+  const std::size_t bytes = trial.data->input_bytes();
   return static_cast<double>(outcome.work.bytes_read) / static_cast<double>(bytes);
 }
 

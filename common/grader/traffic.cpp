@@ -14,12 +14,9 @@ constexpr double kBookkeepingBytes = 4096;
 
 std::optional<report::Finding> extra_passes(const TrialData& data,
                                             const std::vector<report::KernelCounters>& kernels) {
-  double needed = 0;
+  const auto needed = static_cast<double>(data.input_bytes() + data.output_bytes());
   double results = 0;
-  for (const problems::Array& input : data.inputs)
-    needed += static_cast<double>(input.bytes.size());
   for (const problems::Expected& output : data.expected) {
-    needed += static_cast<double>(output.blank.bytes.size());
     results += static_cast<double>(output.blank.cells());
   }
 

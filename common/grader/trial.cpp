@@ -18,6 +18,18 @@ Trial make_trial(const problems::Problem& problem, const problems::Shape& shape,
 
 }  // namespace
 
+std::size_t TrialData::input_bytes() const {
+  std::size_t bytes = 0;
+  for (const problems::Array& input : inputs) bytes += input.bytes.size();
+  return bytes;
+}
+
+std::size_t TrialData::output_bytes() const {
+  std::size_t bytes = 0;
+  for (const problems::Expected& output : expected) bytes += output.blank.bytes.size();
+  return bytes;
+}
+
 std::string Trial::circumstances() const {
   return files.description.empty() ? "at size " + problems::to_string(data->shape)
                                    : "when " + files.description;

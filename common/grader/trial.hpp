@@ -15,6 +15,9 @@ struct TrialData {
   problems::Shape shape;
   std::vector<problems::Array> inputs;
   std::vector<problems::Expected> expected;
+
+  [[nodiscard]] std::size_t input_bytes() const;
+  [[nodiscard]] std::size_t output_bytes() const;
 };
 
 struct Trial {
