@@ -45,7 +45,11 @@ int init(const std::string& folder) {
   const auto lessons =
       grader::load_lessons(grader::is_workspace(paths.course) ? paths.source : paths.course);
   print_changes(grader::deliver(grader::workspace_copy(lessons), folder, grader::kWorkspaceFile));
-  fmt::print("Your workspace is {}. Go there, and run clinic.\n", report::printable(folder));
+  if (!std::filesystem::equivalent(folder, ".")) {
+    fmt::print("Your workspace is {}. Go there, and run clinic.\n", report::printable(folder));
+  } else {
+    fmt::print("This folder is your workspace. Run clinic.\n");
+  }
   if (grader::programs_on_path("clinic").empty()) {
     fmt::print("First add this folder to your PATH: {}\n",
                report::printable(paths.command.parent_path().string()));
