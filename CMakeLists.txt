@@ -25,7 +25,7 @@ endif()
 find_package(CUDAToolkit 12 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(LibArchive REQUIRED)
+find_package(LibArchive)  # Only for handing in and grading a class.
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)

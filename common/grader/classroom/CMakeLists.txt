@@ -1,6 +1,11 @@
 clinic_layer(classroom STATIC clinic_grader)
-target_link_libraries(clinic_classroom PRIVATE LibArchive::LibArchive nlohmann_json::nlohmann_json
-                      yaml-cpp::yaml-cpp)
+target_link_libraries(clinic_classroom PRIVATE nlohmann_json::nlohmann_json yaml-cpp::yaml-cpp)
+if(LibArchive_FOUND)
+  target_link_libraries(clinic_classroom PRIVATE LibArchive::LibArchive)
+  set_source_files_properties(archive_absent.cpp PROPERTIES HEADER_FILE_ONLY ON)
+else()
+  set_source_files_properties(archive.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 clinic_compile_together(clinic_classroom)
 target_compile_options(clinic_classroom PRIVATE -O0)  # It waits for other processes.
 

@@ -14,8 +14,8 @@ namespace {
 char csv_separator(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of("\r\n"), text.size()));
   const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-  return std::ranges::max({',', ';', '\t'}, {},
-                          [line](char c) { return std::ranges::count(line, c); });
+  return *std::ranges::max_element(std::string_view(",;\t"), {},
+                                   [line](char c) { return std::ranges::count(line, c); });
 }
 
 // Leaves `at` on the separator or line end that follows the cell.
