@@ -236,7 +236,7 @@ std::string Cell::without_paths(std::string text) const {
          from = at + prefix.size()) {
       rest.append(text, from, at - from);
     }
-    text = rest + text.substr(from);
+    text = rest.append(text, from);
   }
   return text;
 }

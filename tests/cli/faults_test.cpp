@@ -19,11 +19,10 @@ struct Machine : testing::Shell {
 
   std::string run(int status, const std::string& line) const {
     write_file(folder.path() / "line", line);
-    const std::string output =
-        shell(status,
-              "export CLINIC_COURSE=$PWD/course TMPDIR=$PWD/tmp "
-              "CUDA_VISIBLE_DEVICES= KERNEL=course/lessons/01_first/kernel.cu"
-              "; bash line");
+    std::string output = shell(status,
+                               "export CLINIC_COURSE=$PWD/course TMPDIR=$PWD/tmp "
+                               "CUDA_VISIBLE_DEVICES= KERNEL=course/lessons/01_first/kernel.cu"
+                               "; bash line");
     CHECK_MESSAGE(std::filesystem::is_empty(folder.path() / "tmp"), line);
     return output;
   }

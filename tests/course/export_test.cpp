@@ -60,17 +60,19 @@ std::string prose_of(const std::string& page) {
 TEST_CASE("no fixed line of any solution is in a student copy's prose") {
   const auto lessons = real_lessons();
   std::map<std::string, std::string> prose;
-  for (const auto& [path, file] : student_copy(lessons)) {
-    const auto has_part = [&path = path](const char* part) { return path.find(part) != path.npos; };
+  for (const auto& entry : student_copy(lessons)) {
+    const std::string& path = entry.first;
+    const std::string& content = entry.second.content;
+    const auto has_part = [&path](const char* part) { return path.find(part) != path.npos; };
     CHECK_MESSAGE(
         std::ranges::none_of(std::array{"solutions/", "tests/", "tools/", ".patch", "equivalent",
                                         ".git/", ".github", "symptoms", ".saved"},
                              has_part),
         path);
     if (path.ends_with(".md") || path.ends_with(".svg") || path.ends_with(".yaml")) {
-      prose[path] = prose_of(file.content);
+      prose[path] = prose_of(content);
     }
-    if (path.ends_with(".svg")) CHECK_MESSAGE(file.content.find("Solution") == path.npos, path);
+    if (path.ends_with(".svg")) CHECK_MESSAGE(content.find("Solution") == path.npos, path);
   }
   std::size_t tried = 0;
   for (const Lesson& lesson : lessons) {

@@ -92,11 +92,12 @@ TEST_CASE("each command in the pages parses") {
   std::map<Words, std::string> in_prose;
   for (const auto& [path, text] : testing::project_pages()) {
     const testing::Page page(text);
+    const std::string place = path + ": ";
     for (const std::string& line : page.shell_lines) {
-      for (const Words& command : commands_in(line)) in_blocks[command] = path + ": " + line;
+      for (const Words& command : commands_in(line)) in_blocks[command] = place + line;
     }
     for (const std::string& span : page.spans) {
-      for (const Words& command : commands_in(span)) in_prose[command] = path + ": " + span;
+      for (const Words& command : commands_in(span)) in_prose[command] = place + span;
     }
   }
   REQUIRE(in_blocks.contains({"test"}));
