@@ -1,6 +1,7 @@
 #include "cli/grade_summary.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "grader/classroom/gradescope/results.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,7 @@
 #include "grader/classroom/marking/marking.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <regex>

@@ -1,6 +1,7 @@
 #include "grader/classroom/marking/scheme.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
