@@ -30,8 +30,8 @@ void look_up(const std::string& addresses, LineTable& table) {
     const std::string line = buffer.data();
     if (const std::size_t colon = line.rfind(':'); colon == std::string::npos) {
       address = std::strtoull(line.c_str(), nullptr, 16);
-    } else if (!is_library_file(line.substr(0, colon))) {
-      table[address].push_back({line.substr(0, colon), std::atoi(&line[colon + 1])});
+    } else if (const auto file = real_file_name(line.substr(0, colon)); !is_library_file(file)) {
+      table[address].push_back({file, std::atoi(&line[colon + 1])});
     }
   }
 }

@@ -1,6 +1,7 @@
 #include "checks/source_text.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <filesystem>
 #include <map>
 
@@ -56,6 +57,31 @@ std::string_view text_through(const report::Location& location) {
 std::string_view line_text(const report::Location& location) {
   const std::string_view rest = text_from(location);
   return rest.substr(0, rest.find('\n'));
+}
+
+std::string real_file_name(const std::string& name) {
+  constexpr std::size_t kDigits = 3;
+  const auto byte_at = [&name](std::size_t at) {
+    const std::string digits = name.substr(std::min(at, name.size()), kDigits);
+    const bool octal = digits.size() == kDigits && digits.find_first_not_of("01234567") == kNowhere;
+    return octal && digits < "400" ? static_cast<unsigned char>(std::stoi(digits, nullptr, 8))
+                                   : static_cast<unsigned char>(0);
+  };
+  std::error_code ignored;
+  if (std::filesystem::exists(name, ignored)) return name;
+  std::string real;
+  for (std::size_t at = 0; at < name.size();) {
+    // In UTF-8, a letter's first byte has a leading one for each of its bytes, and the rest one.
+    const auto length = static_cast<std::size_t>(std::countl_one(byte_at(at)));
+    std::string letter(1, static_cast<char>(byte_at(at)));
+    while (letter.size() < length && std::countl_one(byte_at(at + kDigits * letter.size())) == 1) {
+      letter += static_cast<char>(byte_at(at + kDigits * letter.size()));
+    }
+    const bool is_letter = length > 1 && letter.size() == length;
+    real += is_letter ? letter : name.substr(at, 1);
+    at += is_letter ? kDigits * length : 1;
+  }
+  return real;
 }
 
 bool is_library_file(const std::string& path) {

@@ -19,8 +19,14 @@ namespace {
 
 using Name = std::optional<std::string>;
 
+// Bound directly, a newer parser would take an empty word for none at all.
+CLI::Option* add_name(CLI::App& command, const char* what, Name& name, const char* help) {
+  return command.add_option_function<std::string>(
+      what, [&name](const std::string& word) { name = word; }, help);
+}
+
 void add_lesson_argument(CLI::App& command, Name& lesson) {
-  command.add_option("lesson", lesson, "3, 03 or sizeof_pointer; else the current one");
+  add_name(command, "lesson", lesson, "3, 03 or sizeof_pointer; else the current one");
 }
 
 void add_watch(Commands& commands) {
@@ -58,13 +64,13 @@ void add_reset(Commands& commands) {
   auto [command, lesson] =
       commands.add<Name>("reset", "Start a lesson again, keeping a copy of your file",
                          [](const Name& name) { return reset(named_or_current(name)); });
-  command->add_option("lesson", lesson, "3, 03 or sizeof_pointer")->required();
+  add_name(*command, "lesson", lesson, "3, 03 or sizeof_pointer")->required();
   command->footer("The copy is kernel.saved-N.cu, in the lesson's folder. None is overwritten.");
 }
 
 void add_explain(Commands& commands) {
   auto [command, kind] = commands.add<Name>("explain", "Say what a kind of finding means", explain);
-  command->add_option("kind", kind, "Such as shared-race; else they are listed");
+  add_name(*command, "kind", kind, "Such as shared-race; else they are listed");
 }
 
 void add_check(Commands& commands) {
@@ -100,7 +106,7 @@ void add_submit(Commands& commands) {
 void add_bench(Commands& commands) {
   auto [command, options] =
       commands.add<BenchOptions>("bench", "Time the speed lessons on a GPU, beside cuBLAS", bench);
-  command->add_option("lesson", options.lesson, "29 or split_rows; else every speed lesson");
+  add_name(*command, "lesson", options.lesson, "29 or split_rows; else every speed lesson");
   command->add_flag("--solution", options.solution, "Time the solution, not your file");
   command->add_option("--size", options.size, "Only this size, such as 11684x48")->type_name("AxB");
   command->add_option("--json", options.json, "Also write the times as JSON (-: print only it)")

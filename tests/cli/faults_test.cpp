@@ -92,7 +92,7 @@ TEST_CASE_FIXTURE(Machine, "a full or read-only course keeps the student's work 
     clinic check 1
     clinic reset 1 || echo "status $?"
     tail -n 1 $KERNEL; ls course/lessons/01_first
-    mount -o remount,ro course; clinic)");
+    mount -o remount,bind,ro course; clinic)");
   CHECK_MENTIONS(output, "PASSED");
   CHECK_MENTIONS(output, "progress: No space left on device");
   CHECK_MENTIONS(output, "nothing was reset");

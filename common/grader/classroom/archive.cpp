@@ -130,7 +130,8 @@ std::string unicode_name(const std::string& name) {
   if (std::ranges::all_of(name, [](unsigned char byte) { return byte < 0x80; })) return name;
   const Utf8Locale locale;
   const std::string bytes = pack_entries({{name}}, archive_write_set_format_cpio_newc);
-  for (const char* encoding : {"UTF-8", "CP437"}) {
+  // conda-forge's iconv lacks code page 437. Its successor has the same accented letters.
+  for (const char* encoding : {"UTF-8", "CP437", "CP850"}) {
     const ArchiveHandle reader(archive_read_new(), archive_free);
     archive_read_support_format_cpio(reader.get());
     archive_entry* header = nullptr;
