@@ -2,7 +2,6 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <clocale>
@@ -16,6 +15,11 @@ namespace clinic::classroom {
 namespace {
 
 using ArchiveHandle = std::unique_ptr<archive, decltype(&archive_free)>;
+
+// Its upper half. conda-forge's libarchive cannot convert from any code page.
+constexpr std::u16string_view kCodePage437 =
+    u"ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐"
+    u"└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u00a0";
 
 // libarchive spells names in the thread's locale, whatever the user's may be.
 class Utf8Locale {
@@ -70,6 +74,23 @@ FileKind kind_of_header(archive_entry* header) {
   return type == AE_IFREG ? FileKind::file : FileKind::special;
 }
 
+ArchiveHandle open_archive(const ArchiveSource& source) {
+  ArchiveHandle reader(archive_read_new(), archive_free);
+  // By its directory alone, so that a zip that was cut short is not taken for a smaller one.
+  archive_read_support_format_zip_seekable(reader.get());
+  archive_read_support_format_tar(reader.get());
+  archive_read_support_filter_gzip(reader.get());
+  archive_read_support_filter_bzip2(reader.get());
+  archive_read_support_filter_xz(reader.get());
+  const auto* bytes = std::get_if<std::string_view>(&source);
+  const int opened =
+      bytes != nullptr
+          ? archive_read_open_memory(reader.get(), bytes->data(), bytes->size())
+          : archive_read_open_filename(reader.get(), std::get<0>(source).c_str(), 1U << 14U);
+  if (opened != ARCHIVE_OK) throw std::runtime_error("it is not a whole zip or tar file");
+  return reader;
+}
+
 std::string entry_content(const ArchiveHandle& reader, archive_entry* header) {
   if (archive_entry_is_encrypted(header) != 0) throw std::runtime_error("it needs a password");
   const auto size = static_cast<std::size_t>(archive_entry_size(header));
@@ -98,30 +119,29 @@ void write_zip(const std::filesystem::path& file, const std::vector<ZipEntry>& e
 void read_archive(const ArchiveSource& source,
                   const std::function<void(const ArchiveEntry&)>& visit) {
   const Utf8Locale locale;
-  const ArchiveHandle reader(archive_read_new(), archive_free);
-  // By its directory alone, so that a zip that was cut short is not taken for a smaller one.
-  archive_read_support_format_zip_seekable(reader.get());
-  archive_read_support_format_tar(reader.get());
-  archive_read_support_filter_gzip(reader.get());
-  archive_read_support_filter_bzip2(reader.get());
-  archive_read_support_filter_xz(reader.get());
-  const auto* bytes = std::get_if<std::string_view>(&source);
-  const int opened =
-      bytes != nullptr
-          ? archive_read_open_memory(reader.get(), bytes->data(), bytes->size())
-          : archive_read_open_filename(reader.get(), std::get<0>(source).c_str(), 1U << 14U);
-  if (opened != ARCHIVE_OK) throw std::runtime_error("it is not a whole zip or tar file");
-
+  ArchiveHandle reader = open_archive(source);
   archive_entry* header = nullptr;
+  std::size_t visited = 0;
   for (int status = 0; (status = archive_read_next_header(reader.get(), &header)) != ARCHIVE_EOF;) {
     if (status != ARCHIVE_WARN) check_archive(reader, status);
     const char* path = archive_entry_pathname(header);
     if (path == nullptr) throw std::runtime_error("a name in it is damaged");
+    bool read_failed = false;
     visit({.path = path,
            .kind = kind_of_header(header),
            .size = static_cast<std::uint64_t>(archive_entry_size(header)),
            .offset = static_cast<std::uint64_t>(archive_filter_bytes(reader.get(), 0)),
-           .read = [&] { return entry_content(reader, header); }});
+           .read = [&] {
+             read_failed = true;
+             std::string content = entry_content(reader, header);
+             read_failed = false;
+             return content;
+           }});
+    ++visited;
+    if (!read_failed || archive_format(reader.get()) != ARCHIVE_FORMAT_ZIP) continue;
+    // A newer libarchive cannot go on after damage, but can skip an entry that it has not read.
+    reader = open_archive(source);
+    for (std::size_t i = 0; i < visited; ++i) archive_read_next_header(reader.get(), &header);
   }
 }
 
@@ -130,18 +150,17 @@ std::string unicode_name(const std::string& name) {
   if (std::ranges::all_of(name, [](unsigned char byte) { return byte < 0x80; })) return name;
   const Utf8Locale locale;
   const std::string bytes = pack_entries({{name}}, archive_write_set_format_cpio_newc);
-  // conda-forge's iconv lacks code page 437. Its successor has the same accented letters.
-  for (const char* encoding : {"UTF-8", "CP437", "CP850"}) {
-    const ArchiveHandle reader(archive_read_new(), archive_free);
-    archive_read_support_format_cpio(reader.get());
-    archive_entry* header = nullptr;
-    if (archive_read_set_option(reader.get(), "cpio", "hdrcharset", encoding) == ARCHIVE_OK &&
-        archive_read_open_memory(reader.get(), bytes.data(), bytes.size()) == ARCHIVE_OK &&
-        archive_read_next_header(reader.get(), &header) == ARCHIVE_OK) {
-      return archive_entry_pathname(header);
-    }
+  const ArchiveHandle reader(archive_read_new(), archive_free);
+  archive_read_support_format_cpio(reader.get());
+  archive_entry* header = nullptr;
+  if (archive_read_set_option(reader.get(), "cpio", "hdrcharset", "UTF-8") == ARCHIVE_OK &&
+      archive_read_open_memory(reader.get(), bytes.data(), bytes.size()) == ARCHIVE_OK &&
+      archive_read_next_header(reader.get(), &header) == ARCHIVE_OK) {
+    return archive_entry_pathname(header);
   }
-  throw std::runtime_error(fmt::format("cannot decode the name {}", report::printable(name)));
+  std::u16string decoded;
+  for (const unsigned char byte : name) decoded += byte < 0x80 ? byte : kCodePage437[byte - 0x80];
+  return std::filesystem::path(decoded).string();
 }
 
 }  // namespace clinic::classroom
