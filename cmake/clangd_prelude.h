@@ -10,6 +10,8 @@
 // What `<<<>>>` calls when Clang does not know the toolkit's version.
 extern "C" cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = nullptr);
 
-// Stores with a cache hint, which Clang's prelude leaves out.
+// Loads and stores with a cache hint, which Clang's prelude leaves out.
+template <class T>
+__device__ T __ldcs(const T* address);
 template <class T>
 __device__ void __stcs(T* address, T value);
